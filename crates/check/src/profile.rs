@@ -99,15 +99,11 @@ impl Product {
         numbers.iter().map(|&(major, minor)| Version::new(major, minor)).collect()
     }
 
-    /// Reads `A`, `A..B`, `A..` or `..B`, with both ends included. `13` is `13.0`, and `12.4.1` is
-    /// `12.4`.
+    /// Reads `A`, `A..B`, `A..` or `..B`, with both ends included.
     pub fn parse_versions(self, text: &str) -> Result<Versions, ParseError> {
         let known = self.versions();
         let version = |text: &str| {
-            let numbers: Vec<&str> = text.trim().split('.').chain(["0"]).take(2).collect();
-            let is_numeric = text.trim().split('.').all(|it| it.parse::<u16>().is_ok());
-            let version = numbers.join(".").parse().ok();
-            version.filter(|it| is_numeric && known.contains(it)).ok_or_else(|| {
+            Version::parse_loosely(text).filter(|it| known.contains(it)).ok_or_else(|| {
                 let known: Vec<String> = known.iter().map(Version::to_string).collect();
                 let expected = format!("{self} {}, or a range A..B", known.join(", "));
                 ParseError::new("version", text, expected)

@@ -48,11 +48,10 @@ impl Family {
         }
     }
 
-    /// Reads one of its [`versions`](Self::versions). `13` is `13.0`, and `12.4.1` is `12.4`.
+    /// Reads one of its [`versions`](Self::versions).
     pub fn version(self, text: &str) -> Result<Version, ParseError> {
         let known = self.versions();
-        let numbers: Vec<&str> = text.split('.').chain(["0"]).take(2).collect();
-        numbers.join(".").parse().ok().filter(|version| known.contains(version)).ok_or_else(|| {
+        Version::parse_loosely(text).filter(|version| known.contains(version)).ok_or_else(|| {
             let known: Vec<String> = known.iter().map(Version::to_string).collect();
             ParseError::new("version", text, format!("{} {}", self.product, known.join(", ")))
         })

@@ -45,10 +45,7 @@ fn entries(subject: &Subject) -> impl Iterator<Item = Entry> {
         since: entry.since.map(|since| since.to_string()),
         deprecated: entry.deprecated.map(|since| since.to_string()),
         removed: entry.removed.map(|version| version.to_string()),
-        successor: entry.successor.and_then(|successor| match successor {
-            Successor::Rename(text) | Successor::Rewrite(text) => Some(text),
-            _ => None,
-        }),
+        successor: entry.successor.and_then(Successor::text),
         summary: catalog::summary(entry),
         signatures: declarations.drain(..).map(|declaration| declaration.code).collect(),
     })

@@ -175,6 +175,14 @@ pub enum Successor<S = &'static str> {
 }
 
 impl<S> Successor<S> {
+    /// The name or the advice, if there is either.
+    pub fn text(self) -> Option<S> {
+        match self {
+            Self::Rename(text) | Self::Rewrite(text) => Some(text),
+            Self::Nothing => None,
+        }
+    }
+
     /// Reads what [`Display`] writes.
     pub fn parse<'a>(text: &'a str) -> Result<Self, ParseError>
     where

@@ -19,6 +19,14 @@ impl Version {
     pub const fn new(major: u8, minor: u8) -> Self {
         Self { major, minor }
     }
+
+    /// Reads a version as people write it: `13` is 13.0, and `12.4.1` is 12.4.
+    pub fn parse_loosely(text: &str) -> Option<Self> {
+        let mut numbers = text.trim().split('.');
+        let version =
+            Self::new(numbers.next()?.parse().ok()?, numbers.next().unwrap_or("0").parse().ok()?);
+        numbers.all(|number| number.parse::<u16>().is_ok()).then_some(version)
+    }
 }
 
 impl fmt::Display for Version {

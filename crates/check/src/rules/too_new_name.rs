@@ -55,9 +55,7 @@ pub fn describe(Use { entry, .. }: &Use, trial: &Trial) -> Option<Wording> {
 /// The name that `entry` replaced, if it is that name with a suffix.
 fn predecessor(entry: &Entry) -> Option<&'static str> {
     let (stem, _) = entry.name.rsplit_once('_')?;
-    let is_replaced = |older: &Entry| match older.successor {
-        Some(Successor::Rename(text) | Successor::Rewrite(text)) => text.contains(entry.name),
-        _ => false,
-    };
+    let advice = |older: &Entry| older.successor.and_then(Successor::text);
+    let is_replaced = |older: &Entry| advice(older).is_some_and(|it| it.contains(entry.name));
     catalog::named(stem).find(is_replaced).map(|older| older.name)
 }

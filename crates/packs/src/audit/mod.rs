@@ -232,10 +232,7 @@ impl<'a> Name<'a> {
             ),
             _ => return None,
         };
-        let successor = match entry.successor {
-            Some(Successor::Rename(name) | Successor::Rewrite(name)) => Some(name),
-            _ => None,
-        };
+        let successor = entry.successor.and_then(Successor::text);
         message.extend(successor.map(|successor| format!("; instead: {successor}")));
         Some(self.finding(fault, successor, message))
     }
