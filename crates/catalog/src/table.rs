@@ -58,12 +58,14 @@ pub struct EntryId(u32);
 impl EntryId {
     /// The handle of the entry at `index` in [`entries`], if there is one.
     #[inline]
+    #[doc(hidden)]
     pub fn at(index: u32) -> Option<Self> {
         ((index as usize) < INDEX.len()).then_some(Self(index))
     }
 
     /// Its index in [`entries`].
     #[inline]
+    #[doc(hidden)]
     pub fn index(self) -> usize {
         self.0 as usize
     }

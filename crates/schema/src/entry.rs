@@ -46,6 +46,7 @@ pub struct Entry<S = &'static str> {
 
 impl<S> Entry<S> {
     /// An entry with no facts but these.
+    #[doc(hidden)]
     pub fn new(api: Api, kind: Kind, name: impl Into<S>) -> Self {
         Self {
             name: name.into(),
@@ -68,6 +69,7 @@ impl<S> Entry<S> {
     }
 
     /// Reads a row of `api`'s data file. [`Display`] writes one.
+    #[doc(hidden)]
     pub fn parse<'a>(api: Api, row: &'a str) -> Result<Self, ParseError>
     where
         S: From<&'a str>,
@@ -93,6 +95,7 @@ impl<S> Entry<S> {
 
 impl<S: AsRef<str>> Entry<S> {
     /// What tells entries apart, in the order in which they are kept.
+    #[doc(hidden)]
     pub fn key(&self) -> (&str, Option<&str>, Api, Kind) {
         (self.name.as_ref(), self.scope.as_ref().map(S::as_ref), self.api, self.kind)
     }
@@ -184,6 +187,7 @@ impl<S> Successor<S> {
     }
 
     /// Reads what [`Display`] writes.
+    #[doc(hidden)]
     pub fn parse<'a>(text: &'a str) -> Result<Self, ParseError>
     where
         S: From<&'a str>,

@@ -11,6 +11,7 @@ pub struct ParseError {
 
 impl ParseError {
     /// Says that `found` is no `what`, and what would have been.
+    #[doc(hidden)]
     pub fn new(what: &'static str, found: &str, expected: impl Into<String>) -> Self {
         Self { what, found: found.escape_debug().to_string(), expected: expected.into() }
     }

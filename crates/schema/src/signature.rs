@@ -27,17 +27,20 @@ pub struct Signature<S = &'static str> {
 
 impl Signature {
     /// The first line of every file of signatures.
+    #[doc(hidden)]
     pub const COLUMNS: &str = "name\tscope\tsince\tdeprecated\tremoved\tdeclaration";
 }
 
 impl<S> Signature<S> {
     /// A signature with no scope and no history.
+    #[doc(hidden)]
     pub fn new(api: Api, name: impl Into<S>, declaration: impl Into<S>) -> Self {
         let (name, declaration) = (name.into(), declaration.into());
         Self { name, scope: None, api, since: None, deprecated: None, removed: None, declaration }
     }
 
     /// Reads a row of `api`'s signatures. [`Display`] writes one.
+    #[doc(hidden)]
     pub fn parse<'a>(api: Api, row: &'a str) -> Result<Self, ParseError>
     where
         S: From<&'a str>,

@@ -21,6 +21,7 @@ impl Version {
     }
 
     /// Reads a version as people write it: `13` is 13.0, and `12.4.1` is 12.4.
+    #[doc(hidden)]
     pub fn parse_loosely(text: &str) -> Option<Self> {
         let mut numbers = text.trim().split('.');
         let version =

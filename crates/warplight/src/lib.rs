@@ -30,8 +30,6 @@ use std::ffi::OsString;
 
 use clap::Parser;
 pub use theme::{LoadThemeError, load_theme};
-#[doc(inline)]
-pub use warplight_catalog as catalog;
 pub use warplight_packs::ThemeError;
 pub use warplight_render::{
     BuiltInTheme, Color, ColorDepth, Format, Lines, Options, Renderer, Style, Theme, stylesheet,
@@ -40,6 +38,14 @@ pub use warplight_syntax::{
     Class, Dialect, ExtraWord, Language, Overlay, Token, apis_used, detect, tokens,
 };
 pub use warplight_text::{Encoding, ReadError, Source};
+
+/// Which names exist, in which API and versions.
+pub mod catalog {
+    pub use warplight_catalog::{
+        Api, ApiSet, Architectures, Availability, Entry, EntryId, Kind, ParseError, Requirement,
+        Signature, Since, Successor, Version, entries, named, signatures, summary,
+    };
+}
 
 /// Highlights `code`. It fails only if `code` is longer than 2 GiB.
 pub fn highlight(
