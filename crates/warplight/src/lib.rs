@@ -19,6 +19,7 @@ extern crate self as warplight;
 mod commands;
 mod files;
 mod install;
+mod json;
 mod progress;
 mod project;
 mod report;

@@ -35,6 +35,11 @@ pub fn note(message: &str) {
     let _ = crate::progress::aside(|| io::stderr().write_all(line.as_bytes()));
 }
 
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Prints help, the version, or what is wrong with the arguments.
 pub fn usage(error: &clap::Error) -> Status {
     let has_controls = |text: &str| text.chars().any(|character| stand_in(character).is_some());

@@ -1,13 +1,13 @@
 //! Reading a syntax file from the disk, and saying what was left out of it.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use warplight_packs::{Import, Place, limits};
+use warplight_packs::{Import, Place};
 
-use crate::files::STDIN;
+use crate::files::{STDIN, read_limited};
 use crate::report;
 
 pub struct SyntaxFile {
@@ -59,11 +59,4 @@ impl SyntaxFile {
         let (name, line) = (self.name_of(&first.place), first.place.line);
         report::note(&format!("{name}:{line}: {}{more}", first.message));
     }
-}
-
-/// Reads one byte more than a reader accepts, so that it can refuse the file.
-fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
-    let mut contents = Vec::new();
-    reader.take(limits::FILE_LEN as u64 + 1).read_to_end(&mut contents)?;
-    Ok(contents)
 }

@@ -1,12 +1,13 @@
 //! Finding a theme by its name, or reading it from the disk.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use warplight_packs::{ThemeError, import_theme, limits};
+use warplight_packs::{ThemeError, import_theme};
 
 use crate::Theme;
+use crate::files::read_limited;
 
 /// Why there is no theme.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +47,7 @@ pub(crate) fn load_noting_files(
         }
         Err(_) => files.push(name.into()),
     }
+    let read = |path: &Path| File::open(path).and_then(read_limited);
     let unreadable = |source| LoadThemeError::Unreadable { path: name.into(), source };
     let mut load_included = |path: &Path| {
         files.push(path.into());
@@ -53,11 +55,4 @@ pub(crate) fn load_noting_files(
         if path.is_file() { read(path) } else { Err(io::Error::other("no such file")) }
     };
     Ok(import_theme(name, &read(name).map_err(unreadable)?, &mut load_included)?)
-}
-
-/// Reads one byte more than a reader accepts, so that it can refuse the file.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut contents = Vec::new();
-    File::open(path)?.take(limits::FILE_LEN as u64 + 1).read_to_end(&mut contents)?;
-    Ok(contents)
 }

@@ -10,6 +10,7 @@ use warplight_packs::{Group, Mention};
 use warplight_text::{inert, inert_path};
 
 use crate::files::CANNOT_WRITE;
+use crate::json::write_record;
 use crate::report::{self, Status};
 use crate::syntax_file::SyntaxFile;
 use crate::terminal;
@@ -189,9 +190,4 @@ fn write_words(format: Format, file: &SyntaxFile, out: &mut impl Write) -> io::R
         }
     }
     Ok(())
-}
-
-fn write_record(record: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, record)?;
-    out.write_all(b"\n")
 }

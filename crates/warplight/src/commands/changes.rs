@@ -8,6 +8,7 @@ use warplight_explain::{Change, Family, changes};
 
 use super::names::Record;
 use crate::files::CANNOT_WRITE;
+use crate::json::write_record;
 use crate::report::Status;
 use crate::terminal;
 
@@ -95,8 +96,7 @@ fn write_json(changes: &[Change], out: &mut impl Write) -> io::Result<()> {
     }
     for Change { entry, verdict, details, .. } in changes {
         let record = ChangeRecord { change: verdict.name(), entry: entry.into(), details };
-        serde_json::to_writer(&mut *out, &record)?;
-        out.write_all(b"\n")?;
+        write_record(&record, out)?;
     }
     Ok(())
 }

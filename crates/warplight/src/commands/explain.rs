@@ -10,6 +10,7 @@ use warplight_explain::{Subject, lookup, suggestions};
 
 use super::names::Record;
 use crate::files::CANNOT_WRITE;
+use crate::json::write_record;
 use crate::report::Status;
 use crate::terminal;
 
@@ -58,10 +59,7 @@ fn write(subjects: &[Subject], format: Format, out: &mut impl Write) -> io::Resu
             out.write_all(articles.join("\n").as_bytes())?;
         }
         Format::Json => {
-            for record in subjects.iter().flat_map(records) {
-                serde_json::to_writer(&mut *out, &record)?;
-                out.write_all(b"\n")?;
-            }
+            subjects.iter().flat_map(records).try_for_each(|it| write_record(&it, out))?;
         }
     }
     out.flush()
@@ -84,7 +82,7 @@ fn write_rule(rule: Rule, format: Format, out: &mut impl Write) -> io::Result<()
         Format::Json => {
             let record =
                 serde_json::json!({ "rule": name, "summary": summary, "description": description });
-            writeln!(out, "{record}")?;
+            write_record(&record, out)?;
         }
     }
     out.flush()

@@ -1,14 +1,12 @@
 //! `warplight export`: syntax packs for editors, as files in a directory.
 
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 use warplight_packs::{Format, Pack, Vocabulary};
 
-use crate::files::{self, AtomicFile};
+use crate::files;
 use crate::project::{self, Additions};
 use crate::report::{self, Status};
 
@@ -65,23 +63,14 @@ pub fn write_formats(
 }
 
 /// Writes `pack` under `directory`, and says what it wrote and what `format` could not hold.
-pub fn save(format: Format, pack: &Pack, directory: &Path) -> Result<()> {
+fn save(format: Format, pack: &Pack, directory: &Path) -> Result<()> {
     for file in &pack.files {
-        let path = directory.join(&file.path);
-        write(&path, &file.contents).with_context(|| format!("cannot write {}", path.display()))?;
+        files::save(&directory.join(&file.path), &file.contents)?;
     }
     for loss in &pack.losses {
         report::note(&format!("{format}: {loss}"));
     }
-    let count = pack.files.len();
-    let files = if count == 1 { "file" } else { "files" };
-    report::note(&format!("{format}: wrote {count} {files} to {}", directory.display()));
+    let files = report::counted(pack.files.len(), "file");
+    report::note(&format!("{format}: wrote {files} to {}", directory.display()));
     Ok(())
-}
-
-fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(contents)?;
-    Ok(file.commit()?)
 }

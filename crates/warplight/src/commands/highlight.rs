@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<Status> {
         ensure!(!is_input, "it is also an input; choose another name");
         AtomicFile::create(output)
     };
-    let failed = || format!("cannot write {}", output.display());
+    let failed = || files::cannot("write", output);
     let mut out = BufWriter::new(write_file().with_context(failed)?);
     let written = write(args, &paths, &options, &mut out)?;
     // A mistyped input must not replace yesterday's output with nothing.

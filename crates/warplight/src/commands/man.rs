@@ -1,6 +1,5 @@
 //! `warplight man`: manual pages, from the command's own definition.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -9,7 +8,7 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 
 use super::Cli;
-use crate::files::{AtomicFile, CANNOT_WRITE};
+use crate::files::{self, CANNOT_WRITE};
 use crate::report::Status;
 use crate::terminal;
 
@@ -28,14 +27,9 @@ pub fn run(args: &Args) -> Result<Status> {
     if let Some(directory) = &args.out {
         let visible = root.get_subcommands().filter(|command| !command.is_hide_set());
         for page in visible.chain([&root]).map(page) {
-            let path = directory.join(page.get_filename());
-            let write = || {
-                fs::create_dir_all(directory)?;
-                let mut file = AtomicFile::create(&path)?;
-                render(&page, &mut file)?;
-                anyhow::Ok(file.commit()?)
-            };
-            write().with_context(|| format!("cannot write {}", path.display()))?;
+            let mut text = Vec::new();
+            render(&page, &mut text)?;
+            files::save(&directory.join(page.get_filename()), &text)?;
         }
         return Ok(Status::Success);
     }

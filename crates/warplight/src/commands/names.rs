@@ -7,6 +7,7 @@ use serde::Serialize;
 use warplight::catalog::{self, Api, ApiSet, Entry, ParseError, Successor};
 
 use crate::files::CANNOT_WRITE;
+use crate::json::write_record;
 use crate::report::Status;
 use crate::terminal;
 
@@ -37,10 +38,9 @@ fn list(args: &Args, out: &mut impl Write) -> io::Result<()> {
     let wanted = |entry: &Entry| args.api.is_none_or(|apis| apis.contains(entry.api));
     for record in catalog::entries().filter(wanted).map(|entry| Record::from(&entry)) {
         match args.format {
-            Format::Tsv => out.write_all(record.cells().join("\t").as_bytes())?,
-            Format::Json => serde_json::to_writer(&mut *out, &record)?,
+            Format::Tsv => writeln!(out, "{}", record.cells().join("\t"))?,
+            Format::Json => write_record(&record, out)?,
         }
-        out.write_all(b"\n")?;
     }
     out.flush()
 }

@@ -10,6 +10,7 @@ use warplight_check::PtxNeeds;
 use warplight_text::inert;
 
 use crate::files::{self, Wanted};
+use crate::json::write_record;
 use crate::report::Status;
 use crate::terminal;
 
@@ -71,7 +72,7 @@ fn write_json(name: &str, text: &[u8], needs: &PtxNeeds, out: &mut dyn Write) ->
         "targets": targets.collect::<Vec<_>>(),
         "reasons": reasons.collect::<Vec<_>>(),
     });
-    writeln!(out, "{record}")
+    write_record(&record, out)
 }
 
 fn line(text: &[u8], offset: usize) -> usize {

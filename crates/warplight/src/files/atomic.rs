@@ -48,6 +48,13 @@ impl AtomicFile {
         Ok(Self { file, pending: Some((draft, target)) })
     }
 
+    /// Starts a file that will be `path`, and writes all of it.
+    pub fn holding(path: &Path, contents: &[u8]) -> Result<Self> {
+        let mut file = Self::create(path)?;
+        file.write_all(contents)?;
+        Ok(file)
+    }
+
     /// Puts the file in its place.
     pub fn commit(self) -> io::Result<()> {
         let Some((draft, target)) = self.pending else { return Ok(()) };

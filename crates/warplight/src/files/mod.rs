@@ -6,7 +6,8 @@ mod input;
 mod ordered;
 mod walk;
 
-use std::io::Write;
+use std::fs;
+use std::io::{self, Read, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,6 +18,7 @@ pub use atomic::AtomicFile;
 pub use input::{Input, STDIN, SourceFile, Wanted};
 use same_file::Handle;
 pub use walk::inputs;
+use warplight_packs::limits;
 
 use crate::report::{self, Status};
 
@@ -73,6 +75,27 @@ pub fn for_each_of(
         report::note("found no source files; hidden and ignored ones are left out");
     }
     Ok(status)
+}
+
+/// Makes `contents` the file at `path`, with any directories that lead to it.
+pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        anyhow::Ok(AtomicFile::holding(path, contents)?.commit()?)
+    };
+    write().with_context(|| cannot("write", path))
+}
+
+/// Reads one byte more than a syntax file or a theme may have, so that its reader can refuse it.
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut contents = Vec::new();
+    reader.take(limits::FILE_LEN as u64 + 1).read_to_end(&mut contents)?;
+    Ok(contents)
+}
+
+/// The context of an error in doing `verb` to `path`.
+pub fn cannot(verb: &str, path: &Path) -> String {
+    format!("cannot {verb} {}", path.display())
 }
 
 /// Whether `paths` may stand for more than one file, so that output must say which is which.

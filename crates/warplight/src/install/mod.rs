@@ -11,7 +11,7 @@ mod record;
 mod server;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -19,7 +19,7 @@ pub use editor::{Editor, Setup};
 pub use home::Home;
 use record::{Record, hash};
 
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, cannot};
 
 /// What installing or uninstalling would do. Making it changes nothing.
 pub struct Plan {
@@ -107,12 +107,8 @@ impl Plan {
         for Step { path, action } in &self.steps {
             if let Action::Write(contents) = action {
                 self.record.make_directories_for(path)?;
-                let write = || {
-                    let mut file = AtomicFile::create(path)?;
-                    file.write_all(contents)?;
-                    anyhow::Ok(file)
-                };
-                staged.push(write().with_context(|| cannot("write", path))?);
+                let file = AtomicFile::holding(path, contents);
+                staged.push(file.with_context(|| cannot("write", path))?);
                 self.record.files.entry(path.clone()).or_default().insert(hash(contents));
             }
         }
@@ -160,8 +156,4 @@ fn find(path: &Path) -> Result<Found> {
         Ok(_) => fs::read(path).map(|contents| Found::File { hash: hash(&contents) }),
     };
     found.with_context(|| cannot("read", path))
-}
-
-fn cannot(verb: &str, path: &Path) -> String {
-    format!("cannot {verb} {}", path.display())
 }

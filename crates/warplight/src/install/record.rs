@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::cannot;
-use crate::files::AtomicFile;
+use crate::files::{self, cannot};
 
 const VERSION: u32 = 1;
 
@@ -72,12 +71,8 @@ impl Record {
     pub fn save(&mut self) -> Result<()> {
         let path = self.path.clone();
         self.make_directories_for(&path)?;
-        let write = || {
-            let mut file = AtomicFile::create(&path)?;
-            file.write_all((serde_json::to_string_pretty(self)? + "\n").as_bytes())?;
-            anyhow::Ok(file.commit()?)
-        };
-        write().with_context(|| cannot("write", &path))
+        let text = serde_json::to_string_pretty(self).with_context(|| cannot("write", &path))?;
+        files::save(&path, (text + "\n").as_bytes())
     }
 
     /// Brings the record up to date with the files, of which `hash_at` gives the hashes, and removes

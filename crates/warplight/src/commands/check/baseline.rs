@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::io::Write;
 use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use warplight::Source;
 
 use super::finding::Finding;
-use crate::files::AtomicFile;
-use crate::report;
+use crate::json::to_json;
+use crate::{files, report};
 
 const VERSION: u64 = 1;
 
@@ -92,15 +91,12 @@ impl Baseline {
 
     /// Writes a finding a line, in order, so that the file merges well.
     pub fn save(&self) -> Result<()> {
-        let line = |known| Ok(format!("\n    {}", super::format::to_json(known)?));
+        let line = |known| Ok(format!("\n    {}", to_json(known)?));
         let lines: Vec<String> = self.files.values().flatten().map(line).collect::<Result<_>>()?;
-        let write = || -> Result<()> {
-            let (mut file, findings) = (AtomicFile::create(&self.path)?, lines.join(","));
-            write!(file, "{{\n  \"version\": {VERSION},\n  \"findings\": [{findings}\n  ]\n}}\n")?;
-            Ok(file.commit()?)
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))?;
-        let findings = super::summary::counted(lines.len(), "finding");
+        let findings = lines.join(",");
+        let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{findings}\n  ]\n}}\n");
+        files::save(&self.path, text.as_bytes())?;
+        let findings = report::counted(lines.len(), "finding");
         report::note(&format!("recorded {findings} in {}", self.path.display()));
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! `--fix`: applying the renames, and saving a file as it was saved before.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -38,8 +37,7 @@ pub fn save(path: &Path, source: &Source, fixed: &[u8]) -> Result<()> {
         |text| source.encode(text).context("it is damaged UTF-16, and would lose characters");
     let (before, after) = (encode(source.bytes())?, encode(fixed)?);
     ensure!(path.is_file(), "it is not a regular file");
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(&after)?;
+    let file = AtomicFile::holding(path, &after)?;
     // As late as can be. Through another link, it may have been given the same fixes already.
     let now = fs::read(path)?;
     ensure!(now == *before || now == *after, "it changed while it was being checked");

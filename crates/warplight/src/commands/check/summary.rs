@@ -8,7 +8,7 @@ use warplight_check::{Product, Profile, Report, Rule, Severity};
 
 use super::finding::Finding;
 use super::project::Settings;
-use crate::report;
+use crate::report::{self, counted};
 
 #[derive(Default)]
 pub struct Summary {
@@ -106,8 +106,4 @@ impl Counts {
         let parts = parts.map(|(count, noun)| counted(count, noun));
         parts.reduce(|a, b| format!("{a}, {b}")).unwrap_or_else(|| "no findings".into())
     }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -20,7 +20,7 @@ use crate::project::Additions;
 use crate::report::Status;
 
 pub fn write(args: &Args, paths: &[PathBuf], options: &Options, top: &Path) -> Result<Status> {
-    let failed = |path: &Path| format!("cannot write {}", path.display());
+    let failed = |path: &Path| files::cannot("write", path);
     let check = || {
         ensure!(!paths.iter().any(|it| it == files::STDIN), "a tree is not made of standard input");
         let is_input = paths.iter().any(|path| is_same_file(path, top).unwrap_or(false));

@@ -11,6 +11,7 @@ use warplight_check::Diagnostic;
 use warplight_text::{inert, inert_lines, stand_in};
 
 use super::finding::Finding;
+use crate::json::to_json;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -112,16 +113,4 @@ impl<'a> Record<'a> {
             fix: fix.map(|it| FixRecord { start: it.span.start, end: it.span.end, text: &it.text }),
         }
     }
-}
-
-/// `value` on one line. JSON itself would leave C1 controls and line separators as they are.
-pub fn to_json(value: &impl Serialize) -> serde_json::Result<String> {
-    let mut escaped = String::new();
-    for character in serde_json::to_string(value)?.chars() {
-        match stand_in(character) {
-            Some(_) => escaped += &format!("\\u{:04x}", u32::from(character)),
-            None => escaped.push(character),
-        }
-    }
-    Ok(escaped)
 }

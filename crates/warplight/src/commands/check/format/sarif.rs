@@ -6,7 +6,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 use serde_json::{Value, json};
 use warplight_check::{Diagnostic, Rule};
 
-use super::{Finding, to_json};
+use super::Finding;
+use crate::json::to_json;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
