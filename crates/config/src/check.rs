@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use globset::GlobMatcher;
 use warplight_catalog::ParseError;
 use warplight_check::{Define, Product, Profile, Rule};
 
+use crate::glob::Glob;
 use crate::value::Value;
-use crate::{CompileCommands, Error, find, languages};
+use crate::{CompileCommands, Error, find};
 
 const KEYS: &[&str] = &[
     "cuda",
@@ -39,7 +39,7 @@ pub struct CheckSettings {
     compile_commands: Option<PathBuf>,
     database: Arc<OnceLock<Result<CompileCommands, Error>>>,
     directory: PathBuf,
-    exclude: Vec<GlobMatcher>,
+    exclude: Vec<Glob>,
 }
 
 impl CheckSettings {
@@ -57,12 +57,9 @@ impl CheckSettings {
 
     /// Whether a glob under `exclude` matches `file` or a directory that holds it.
     pub fn excludes(&self, file: &Path) -> bool {
-        let matches = |path: &Path| {
-            !path.as_os_str().is_empty() && self.exclude.iter().any(|glob| glob.is_match(path))
-        };
         !self.exclude.is_empty()
             && (find::absolute(file).strip_prefix(&self.directory))
-                .is_ok_and(|relative| relative.ancestors().any(matches))
+                .is_ok_and(|relative| self.exclude.iter().any(|glob| glob.covers(relative)))
     }
 
     pub(crate) fn read(table: Value, directory: &Path) -> Result<Self, Error> {
@@ -89,7 +86,7 @@ impl CheckSettings {
                 "undefine" => profile.defines.extend(each(value, Define::undefined)?),
                 "include" => profile.include = each(value, |text| Ok(path(text)))?,
                 "exclude" => {
-                    let glob = |(text, item)| languages::glob(text, item);
+                    let glob = |(text, item)| Glob::read(text, item);
                     settings.exclude =
                         value.strings()?.into_iter().map(glob).collect::<Result<_, _>>()?;
                 }

@@ -13,7 +13,7 @@ pub struct Disk;
 
 impl Disk {
     /// The most files of one project among which a header is looked for by name.
-    pub const MAX_LISTED: usize = 500_000;
+    const MAX_LISTED: usize = 500_000;
 }
 
 impl Loader for Disk {

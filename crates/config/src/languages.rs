@@ -2,21 +2,19 @@
 
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
 use warplight_syntax::{Dialect, Language};
 
 use crate::Error;
+use crate::glob::Glob;
 use crate::value::{Value, advice};
 
-const MAX_GLOB_LEN: usize = 1024;
-
-/// Globs as in `.gitignore`, in the order of the file.
+/// In the order of the file.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Languages(Vec<(GlobMatcher, Dialect)>);
+pub(crate) struct Languages(Vec<(Glob, Dialect)>);
 
 impl Languages {
     pub fn read(table: Value) -> Result<Self, Error> {
-        let rule = |entry: Value| Ok((glob(entry.key, entry)?, dialect(entry)?));
+        let rule = |entry: Value| Ok((Glob::read(entry.key, entry)?, dialect(entry)?));
         table.entries()?.into_iter().map(rule).collect::<Result<_, _>>().map(Self)
     }
 
@@ -24,35 +22,10 @@ impl Languages {
         self.0.is_empty()
     }
 
-    /// The language of the last glob that matches `relative` or a directory that holds it.
+    /// The language of the last glob that covers `relative`.
     pub fn of(&self, relative: &Path) -> Option<Dialect> {
-        let paths = || relative.ancestors().filter(|path| !path.as_os_str().is_empty());
-        let rule = self.0.iter().rfind(|(glob, _)| paths().any(|path| glob.is_match(path)));
-        rule.map(|&(_, dialect)| dialect)
+        self.0.iter().rfind(|(glob, _)| glob.covers(relative)).map(|&(_, dialect)| dialect)
     }
-}
-
-/// Reads `text`, which stands at `entry`.
-pub(crate) fn glob(text: &str, entry: Value) -> Result<GlobMatcher, Error> {
-    if text.len() > MAX_GLOB_LEN {
-        return Err(entry.error(format!("a glob is longer than the limit of {MAX_GLOB_LEN} bytes")));
-    }
-    let written = text.replace('\\', "/");
-    let path = written.trim_end_matches('/');
-    if path.split('/').any(|part| part == "..") {
-        return Err(entry.error("a glob cannot reach above the directory of its file"));
-    }
-    let pattern = match path.contains('/') {
-        true => path.trim_start_matches("./").trim_start_matches('/').into(),
-        false => format!("**/{path}"),
-    };
-    let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
-    let broken =
-        |error: globset::Error| entry.error(format!("`{text}` is not a glob: {}", error.kind()));
-    let glob = glob.map_err(broken)?;
-    // A lone matcher panics where a set reports that the glob is nested too deeply.
-    globset::GlobSet::new([&glob]).map_err(broken)?;
-    Ok(glob.compile_matcher())
 }
 
 fn dialect(entry: Value) -> Result<Dialect, Error> {

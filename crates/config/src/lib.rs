@@ -9,6 +9,7 @@ mod compile_commands;
 mod disk;
 mod error;
 mod find;
+mod glob;
 mod languages;
 mod value;
 mod words;
