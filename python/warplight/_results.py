@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import NamedTuple
 
 from . import _core
@@ -93,7 +94,7 @@ class Explanation(list[Entry]):
         return "\n".join(self._articles)
 
     def _repr_html_(self) -> str:
-        parts = (_escape(article).partition("\n") for article in self._articles)
+        parts = (escape(article).partition("\n") for article in self._articles)
         return "".join(
             f'<pre style="white-space:pre-wrap"><b>{title}</b>\n{body}</pre>'
             for title, _, body in parts
@@ -149,14 +150,10 @@ class Diagnostics(list[Diagnostic]):
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     def cell(value: object) -> str:
         # Outside <code>, MathJax would read the dollar signs of PTX.
-        text = "" if value is None else _escape(str(value))
+        text = "" if value is None else escape(str(value))
         return f'<td {_LEFT}><code style="background:none;white-space:pre-wrap">{text}</code></td>'
 
     head = "".join(f"<th {_LEFT}>{heading}</th>" for heading in headings)
     body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows[:_MOST_ROWS])
     more = f"<p>and {len(rows) - _MOST_ROWS} more</p>" if len(rows) > _MOST_ROWS else ""
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}"
-
-
-def _escape(text: str) -> str:
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

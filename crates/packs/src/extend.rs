@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use warplight_catalog::Api;
 use warplight_syntax::{Class, ExtraWord, Overlay};
 
+use crate::model::capitalised;
 use crate::{Group, Import, Usage, Vocabulary, Word, audit};
 
 /// Words from syntax files and from a project's settings. A later one wins.
@@ -46,7 +47,7 @@ impl Extras {
         use Class::{Directive, Instruction, Modifier, Register};
         let is_ptx = word.starts_with(['.', '%'])
             || matches!(class, Instruction | Modifier | Directive | Register);
-        let group = format!("project{}{}", class.name()[..1].to_uppercase(), &class.name()[1..]);
+        let group = format!("project{}", capitalised(class.name()));
         let extra = Extra { word: ExtraWord::new(class), group, is_ptx };
         self.words.extend(Word::new(word).map(|word| (word, extra)));
     }

@@ -1,8 +1,8 @@
 //! Tokens and a theme to ANSI, HTML, LaTeX, SVG and JSON.
 //!
 //! Output is streamed from the lexer's batches through one fixed buffer, and ANSI, HTML and JSON
-//! allocate nothing per token. It is always valid UTF-8, and nothing in a source or its name can act as an escape
-//! sequence or as markup.
+//! allocate nothing per token. It is always valid UTF-8, and nothing in a source or its name
+//! can act as an escape sequence or as markup.
 //!
 //! A format is one file in `format/`. Those that wrap styled text in markup describe that markup to
 //! the shared painter, which does the rest. Those that place the text themselves take it as rows.

@@ -205,7 +205,7 @@ impl<'a, 'o, M: Markup> Painter<'a, 'o, M> {
             markup,
             palette,
             encoding: listing.encoding,
-            number_width: line_numbers.then(|| listing.last_line().to_string().len()),
+            number_width: line_numbers.then(|| listing.number_width()),
             watches_lines: line_numbers || markup.styles_end_with_line(),
             source: listing.text,
             text: &[],

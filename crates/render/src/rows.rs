@@ -58,11 +58,6 @@ impl Rows for Extent {
     }
 }
 
-/// The columns that `character` takes in a font of fixed width.
-pub(crate) fn width(character: char) -> usize {
-    character.width().unwrap_or(1)
-}
-
 struct Layout<'a> {
     listing: &'a Listing<'a>,
     tab_width: usize,
@@ -139,7 +134,7 @@ impl<'a> Layout<'a> {
             self.flush();
         }
         self.piece.push(character);
-        self.column = self.column.map(|column| column + width(character));
+        self.column = self.column.map(|column| column + character.width().unwrap_or(1));
     }
 
     fn flush(&mut self) {

@@ -27,7 +27,7 @@ pub struct Token {
 
 impl Token {
     /// Stands in `entry` for a token that is not a catalog name.
-    pub(crate) const NO_ENTRY: u32 = u32::MAX;
+    const NO_ENTRY: u32 = u32::MAX;
 
     /// A token that is not a catalog name.
     #[inline]

@@ -71,7 +71,7 @@ pub fn undeclared(text: &[u8], module: &Module, span: Span, role: Role) -> Diagn
 }
 
 /// The finding for a name that is nearly that of a special register.
-pub fn misspelt_register(text: &[u8], span: Span) -> Option<Diagnostic> {
+fn misspelt_register(text: &[u8], span: Span) -> Option<Diagnostic> {
     // Most of a program's own registers are a slip away from `%pm1`.
     let name = Some(span.text(text)).filter(|name| !is_compilers(name))?;
     let guesses = Some(word::nearest_registers(name)).filter(|it| !it.is_empty())?;

@@ -9,7 +9,7 @@ use crate::document::Document;
 use crate::project::Fault;
 
 /// The most findings that are shown in one document. Editors slow down under more.
-pub const MAX_SHOWN: usize = 1000;
+const MAX_SHOWN: usize = 1000;
 
 pub fn diagnostics(document: &Document, headers: &Headers) -> Vec<Diagnostic> {
     let report = document.report(headers);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use warplight_catalog::{Api, Availability, Entry, Kind, Since, Version, entries};
+use warplight_catalog::{Api, Availability, Entry, Kind, Since, Version, entries_of};
 
 /// How much of one API a file has. Fields, headers, extensions and profiling twins are not counted.
 #[derive(Clone, Debug)]
@@ -34,12 +34,9 @@ pub fn measure(api: Api, present: &HashSet<&str>) -> Coverage {
         let is_extension = entry.since.is_none() && entry.requires.is_some();
         // OpenSHMEM's profiling interface repeats every routine, for the few who write tools.
         let is_twin = entry.header == Some("pshmem.h");
-        entry.api == api
-            && !is_twin
-            && !is_extension
-            && !matches!(entry.kind, Kind::Field | Kind::Header)
+        !is_twin && !is_extension && !matches!(entry.kind, Kind::Field | Kind::Header)
     };
-    let mut all: Vec<Entry> = entries().filter(is_counted).collect();
+    let mut all: Vec<Entry> = entries_of(api).filter(is_counted).collect();
     let changes = all.iter().flat_map(|entry| [entry.since.map(Since::version), entry.removed]);
     let versions = BTreeSet::from_iter(changes.flatten()).into_iter().map(|version| {
         let has = |entry: &&Entry| {

@@ -6,6 +6,7 @@ use warplight_catalog::{Api, Entry};
 use warplight_syntax::Class;
 
 use crate::Scope;
+use crate::model::capitalised;
 
 /// An API, a Vim group or TextMate scope, and the patterns of the names that take it.
 type Exception = (Api, &'static str, Vec<&'static str>);
@@ -37,7 +38,7 @@ pub fn group_name(entry: &Entry, class: Class) -> String {
         (Api::Ptx, Class::Qualifier) => "Space".into(),
         (_, Class::Qualifier) => "StorageClass".into(),
         (_, Class::Builtin) => "Variable".into(),
-        _ => class.name()[..1].to_uppercase() + &class.name()[1..],
+        _ => capitalised(class.name()),
     };
     format!("{family}{kind}{age}")
 }

@@ -107,9 +107,6 @@ pub type Loader<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
 ///
 /// `path` helps to tell the format, and names the language if the file does not.
 pub fn import(path: &Path, file: &[u8], load: Loader) -> Result<Import, ImportError> {
-    if file.starts_with(b"bplist") {
-        return Err(ImportError::whole("a binary property list; run `plutil -convert xml1` on it"));
-    }
     let text = decode(file)?;
     let import = read_any(path, &text, load)?;
     Ok(Import { is_generated: text.contains(GENERATED), ..import })
@@ -145,6 +142,8 @@ fn read_any(path: &Path, text: &str, load: Loader) -> Result<Import, ImportError
 pub(crate) fn decode(file: &[u8]) -> Result<String, ImportError> {
     if file.len() > limits::FILE_LEN {
         return Err(ImportError::too_large());
+    } else if file.starts_with(b"bplist") {
+        return Err(ImportError::whole("a binary property list; run `plutil -convert xml1` on it"));
     }
     let source = Source::new(file).map_err(ImportError::whole)?;
     let text = source.text();

@@ -6,6 +6,7 @@ mod text;
 use std::collections::HashSet;
 
 pub use base::Base;
+pub(crate) use text::capitalised;
 pub use text::{GroupName, Id, Scope, Title, Word};
 use warplight_syntax::Class;
 

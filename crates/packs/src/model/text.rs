@@ -81,6 +81,17 @@ impl GroupName {
     }
 }
 
+/// `word` as a later part of a name in camel case.
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut characters = word.chars();
+    characters
+        .next()
+        .map(|first| first.to_ascii_uppercase())
+        .into_iter()
+        .chain(characters)
+        .collect()
+}
+
 impl Scope {
     /// The nearest scope to `text`.
     pub fn new(text: &str) -> Self {

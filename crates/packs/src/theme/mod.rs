@@ -88,9 +88,7 @@ impl Reader<'_> {
 }
 
 fn parse(file: &[u8]) -> Result<Tree, ImportError> {
-    if file.starts_with(b"bplist") {
-        return Err(ImportError::whole("a binary property list; run `plutil -convert xml1` on it"));
-    } else if file.starts_with(b"PK\x03\x04") {
+    if file.starts_with(b"PK\x03\x04") {
         return Err(ImportError::whole("an archive; unzip it and name the theme inside"));
     }
     let text = decode(file)?;

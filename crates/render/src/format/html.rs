@@ -162,9 +162,13 @@ impl Markup for Code<'_> {
 fn class_palette(themes: &[&Theme]) -> Palette {
     Palette::new(|class, deprecated| {
         let styled = themes.iter().any(|theme| theme.style(class) != theme.plain());
-        let flag = if deprecated { " wl-deprecated" } else { "" };
-        (styled || deprecated).then(|| span(&format!("class=\"wl-{class}{flag}\""), deprecated))
+        (styled || deprecated)
+            .then(|| span(&format!("class=\"{}\"", span_classes(class, deprecated)), deprecated))
     })
+}
+
+fn span_classes(class: Class, deprecated: bool) -> String {
+    format!("wl-{class}{}", if deprecated { " wl-deprecated" } else { "" })
 }
 
 fn inline_palette(theme: &Theme) -> Palette {

@@ -77,11 +77,12 @@ impl<'a> Listing<'a> {
         Self { text, text_start, encoding, name, dialect, overlay, excerpts: lines.excerpts(text) }
     }
 
-    /// The number of the last line shown.
-    pub fn last_line(&self) -> usize {
-        self.excerpts.last().map_or(0, |Excerpt { bytes, first_line }| {
+    /// The digits in the number of the last line shown.
+    pub fn number_width(&self) -> usize {
+        let last_line = self.excerpts.last().map_or(0, |Excerpt { bytes, first_line }| {
             first_line + memchr_iter(b'\n', &self.text[bytes.start..bytes.end - 1]).count()
-        })
+        });
+        last_line.to_string().len()
     }
 
     /// Whether the last line shown has no line end.

@@ -33,7 +33,7 @@ impl Writer for Svg {
     fn listing(&self, listing: &Listing, out: &mut Buffer) {
         let Theme { foreground, background, .. } = self.theme;
         let extent = Extent::of(listing, self.tab_width);
-        let digits = self.line_numbers.then(|| listing.last_line().to_string().len());
+        let digits = self.line_numbers.then(|| listing.number_width());
         let left = MARGIN + digits.map_or(0, |digits| pixels(digits + 2));
         let width = left + pixels(extent.columns) + MARGIN;
         let height = extent.rows * ROW_HEIGHT + 2 * MARGIN;

@@ -23,7 +23,7 @@ use crate::{Class, Language, Token, ptx};
 
 /// The most bytes of literals that are read as one piece of code. A longer run is read in several
 /// pieces, and a longer literal stays a string.
-pub const MAX_EMBEDDED_LEN: usize = 512 << 10;
+const MAX_EMBEDDED_LEN: usize = 512 << 10;
 
 /// Where a run of literals stands.
 #[derive(Clone, Copy, PartialEq, Eq)]

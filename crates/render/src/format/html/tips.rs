@@ -10,7 +10,7 @@ use std::rc::Rc;
 use warplight_explain::{Article, Opcode};
 use warplight_syntax::{Class, Token};
 
-use super::{escape, span, span_style};
+use super::{escape, span, span_classes, span_style};
 use crate::Theme;
 use crate::paint::Tags;
 
@@ -71,8 +71,8 @@ impl<'a> Tips<'a> {
                     tip.hash(&mut hasher);
                     let name = format!("wl-{:010x}", hasher.finish() >> 24);
                     self.rules += &format!(".{name}{{--wl-tip:\"{}\"}}\n", css_string(&tip));
-                    let flag = if deprecated { " wl-deprecated" } else { "" };
-                    format!("class=\"wl-{class}{flag} wl-tip {name}\" tabindex=\"0\"")
+                    let classes = span_classes(class, deprecated);
+                    format!("class=\"{classes} wl-tip {name}\" tabindex=\"0\"")
                 }
             };
             Rc::new(span(&attributes, true))

@@ -86,7 +86,7 @@ impl Writer for Latex {
             lines.styled("\\wlB ", &inert(name), false);
             lines.out.push_str("}\\nobreak\n");
         }
-        let gutter = if self.line_numbers { listing.last_line().to_string().len() + 2 } else { 0 };
+        let gutter = if self.line_numbers { listing.number_width() + 2 } else { 0 };
         lines.out.push_str(&format!("\\def\\wlN{{{}}}%\n", padding + gutter));
         lay_out(listing, self.tab_width, &mut lines);
     }

@@ -3,6 +3,7 @@
 use warplight_syntax::Class;
 
 use crate::import::collector::{Style, marks_obsolete};
+use crate::model::capitalised;
 use crate::{Scope, Vocabulary};
 
 /// The first prefix that fits gives the class.
@@ -58,9 +59,7 @@ pub fn style(name: &str, language: &Vocabulary) -> Option<Style> {
 
     let deprecated = marks_obsolete(name);
     let mut group = language.id.to_string();
-    for part in scope.split(['.', '-', '_', '+']).filter(|part| !part.is_empty()) {
-        group.extend([&part[..1].to_ascii_uppercase(), &part[1..]]);
-    }
+    group.extend(scope.split(['.', '-', '_', '+']).map(capitalised));
     if deprecated && !marks_obsolete(&group) {
         group.push_str(if name.contains("removed") { "Removed" } else { "Deprecated" });
     }

@@ -163,7 +163,7 @@ impl Highlights {
     }
 }
 
-pub fn standard_group(class: Class) -> &'static str {
+fn standard_group(class: Class) -> &'static str {
     match class {
         Class::Comment => "Comment",
         Class::String => "String",
