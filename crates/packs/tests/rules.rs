@@ -38,7 +38,7 @@ fn textpad_files_follow_its_rules() {
             ",Syntax,Keywords 1,Keywords 2,Keywords 3,Keywords 4,Keywords 5,Keywords 6,\
              Preprocessor keywords"
         );
-        assert_eq!(sections[0].1, ["C=1"]);
+        assert!(text.starts_with("C=1\r\n") && sections[0].1.len() == 1, "{path}");
         for setting in
             ["Namespace1 = 6", "KeyWordLength =", "PreprocStart = #", "SingleComment = //"]
         {

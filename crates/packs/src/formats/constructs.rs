@@ -14,7 +14,7 @@ pub const IDENTIFIER: &str = r"[A-Za-z_$][\w$]*";
 pub const NUMBER: &str = r"(?:\b\d|\.\d)(?:[eEpP][+-]|'\w|[\w.])*";
 pub const OPERATOR: &str = r"[-+*\/%&|^~!=<>?]";
 pub const SWIZZLE: &str =
-    r"(?:[xyzw]{1,4}|[rgba]{1,4}|[sS](?:\d[\da-fA-F]*|[A-F]+)|lo|hi|even|odd)\b";
+    r"(?:[xyzw]{1,4}|[rgba]{1,4}|[sS](?:[a-fA-F]*\d[\da-fA-F]*|[A-F]+|[a-f])|lo|hi|even|odd)\b";
 /// What follows a function's name where it is called.
 pub const BEFORE_CALL: &str = r"(?=\s*\(|<)";
 pub const LAUNCH_OPEN: &str = "<< ?<(?!<)";
@@ -125,6 +125,15 @@ pub fn with_borrowed_names(all: &[Vocabulary]) -> Vec<Vocabulary> {
         }
     }
     all
+}
+
+/// The [standalone groups](Vocabulary::standalone_groups), for a `format` that sees only words.
+pub fn unqualified_groups(vocabulary: &Vocabulary, format: &str, pack: &mut Pack) -> Vec<Group> {
+    let mut groups = vocabulary.standalone_groups();
+    let qualified = groups.extract_if(.., |group| matches!(group.usage, Usage::Qualified(_)));
+    let reason = format!("{format} cannot tie a word to its namespace");
+    pack.lose_words(vocabulary, qualified.flat_map(|group| group.words), &reason);
+    groups
 }
 
 /// Whether all words count in any case, for a format that has one rule for a whole language.

@@ -41,6 +41,26 @@ fn sublime_quotes_patterns_and_expands_no_variable() {
 }
 
 #[test]
+fn sublime_tells_block_comments_from_those_of_a_line() {
+    let (yaml, _) = check(Format::Sublime, "odd_one.sublime-syntax");
+    for (mark, kind) in [(r"\{#", "block"), (r"#\}", "block"), ("%", "line"), (r"\n", "line")] {
+        assert!(yaml.contains(&format!("match: '{mark}'\n      scope: comment.{kind}.")), "{mark}");
+    }
+}
+
+#[test]
+fn textmate_and_sublime_get_the_marks_for_commenting() {
+    let (xml, _) = check(Format::TextMate, "Preferences/odd_one.tmPreferences");
+    assert_eq!(xml, check(Format::Sublime, "odd_one.tmPreferences").0);
+    let tree: serde_json::Value = plist::from_bytes(xml.as_bytes()).unwrap();
+    let variables = tree["settings"]["shellVariables"].as_array().unwrap();
+    for (name, value) in [("START", "% "), ("START_5", "{#"), ("END_5", "#}")] {
+        let variable = serde_json::json!({ "name": format!("TM_COMMENT_{name}"), "value": value });
+        assert!(variables.contains(&variable), "{name}");
+    }
+}
+
+#[test]
 fn kate_patterns_match_the_words_and_nothing_like_them() {
     let (xml, _) = check(Format::Kate, "odd_one.xml");
     let document = roxmltree::Document::parse(&xml).unwrap();

@@ -1,14 +1,16 @@
 //! Notepad++'s user-defined languages, version 2.1: eight lists of words, and no patterns.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fmt::Display;
 
+use warplight_render::{Color, Theme};
 use warplight_syntax::Class;
 
 use super::constructs::{self, xml_text};
-use crate::{GENERATED, Group, Pack, Usage, Vocabulary, Word};
+use crate::{GENERATED, Group, Pack, Quote, Usage, Vocabulary, Word};
 
 const LISTS: usize = 8;
-/// Notepad++ copies a list into a buffer of 30,720 bytes, and drops the rest.
+/// Notepad++ copies a list into a buffer of 30,720 bytes, and discards a longer one.
 const MAX_LIST_LEN: usize = 30_719;
 const MAX_STRINGS: usize = 8;
 /// The marks that end a word without a space.
@@ -24,49 +26,27 @@ enum Look {
     Deprecated,
 }
 
-/// Writes `ID.udl.xml` for each vocabulary.
+/// Writes `ID.udl.xml` for each vocabulary, and `ID-dark.udl.xml`, which dark mode prefers.
 pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
     for vocabulary in &constructs::with_borrowed_names(vocabularies) {
         let ignores_case = constructs::ignores_case(vocabulary, "Notepad++", pack);
         let lists = lists(vocabulary, ignores_case, pack);
-        let in_words: BTreeSet<char> = lists.iter().flat_map(|(_, words)| words.chars()).collect();
-        let operators = OPERATORS.chars().filter(|mark| !in_words.contains(mark));
-        let operators: Vec<String> = operators.map(String::from).collect();
-
-        let mut keywords: Vec<(String, String)> = [
-            ("Comments", &*comments(vocabulary, pack)),
-            ("Numbers, prefix2", "0x 0X 0f 0F 0d 0D"),
-            ("Numbers, extras1", "A B C D E F a b c d e f"),
-            ("Numbers, suffix1", "f F h H l L u U ul UL ll LL ull ULL"),
-            ("Operators1", &operators.join(" ")),
-            ("Folders in code1, open", if in_words.contains(&'{') { "" } else { "{" }),
-            ("Folders in code1, close", if in_words.contains(&'{') { "" } else { "}" }),
-            ("Delimiters", &strings(vocabulary, pack)),
-        ]
-        .map(|(name, text)| (name.into(), text.into()))
-        .into();
-        let mut styles = vec![
-            style("DEFAULT", "000000", 0),
-            style("COMMENTS", "008000", 0),
-            style("LINE COMMENTS", "008000", 0),
-            style("NUMBERS", "B35900", 0),
-            style("OPERATORS", "000080", 0),
-            style("FOLDER IN CODE1", "000080", 0),
-        ];
-        styles.extend((1..=MAX_STRINGS).map(|n| style(&format!("DELIMITERS{n}"), "707070", 0)));
-        for (number, (look, words)) in (1..).zip(lists) {
-            let (color, font) = look.color_and_font();
-            keywords.push((format!("Keywords{number}"), words));
-            styles.push(style(&format!("KEYWORDS{number}"), color, font));
-        }
-        let keywords: Vec<String> = (keywords.iter())
-            .map(|(name, text)| format!(r#"<Keywords name="{name}">{}</Keywords>"#, xml_text(text)))
-            .collect();
-        let xml = format!(
-            r#"<?xml version="1.0" encoding="UTF-8"?>
+        let keywords = keywords(vocabulary, &lists, pack).join("\n      ");
+        let extensions = vocabulary.plain_extensions(pack).join(" ");
+        let Vocabulary { id, title, .. } = vocabulary;
+        for (stem, attributes, theme) in [
+            (id.to_string(), format!(r#"name="{title}""#), Theme::light()),
+            (
+                format!("{id}-dark"),
+                format!(r#"name="{title} (dark)" darkModeTheme="yes""#),
+                Theme::dark(),
+            ),
+        ] {
+            let xml = format!(
+                r#"<?xml version="1.0" encoding="UTF-8"?>
 <!-- {GENERATED} -->
 <NotepadPlus>
-  <UserLang name="{title}" ext="{extensions}" udlVersion="2.1">
+  <UserLang {attributes} ext="{extensions}" udlVersion="2.1">
     <Settings>
       <Global caseIgnored="{ignores_case}" allowFoldOfComments="yes" foldCompact="no" forcePureLC="0" decimalSeparator="0"/>
       <Prefix{prefixes}/>
@@ -80,29 +60,47 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
   </UserLang>
 </NotepadPlus>
 "#,
-            title = vocabulary.title,
-            extensions = vocabulary.plain_extensions(pack).join(" "),
-            ignores_case = if ignores_case { "yes" } else { "no" },
-            prefixes = (1..=LISTS).map(|n| format!(r#" Keywords{n}="no""#)).collect::<String>(),
-            keywords = keywords.join("\n      "),
-            styles = styles.join("\n      "),
-        );
-        pack.add(format!("{}.udl.xml", vocabulary.id), xml.replace('\n', "\r\n"));
+                ignores_case = if ignores_case { "yes" } else { "no" },
+                prefixes = (1..=LISTS).map(|n| format!(r#" Keywords{n}="no""#)).collect::<String>(),
+                styles = styles(&lists, &theme).join("\n      "),
+            );
+            pack.add(format!("{stem}.udl.xml"), xml.replace('\n', "\r\n"));
+        }
     }
+}
+
+fn keywords(vocabulary: &Vocabulary, lists: &[(Look, String)], pack: &mut Pack) -> Vec<String> {
+    let in_words: BTreeSet<char> = lists.iter().flat_map(|(_, words)| words.chars()).collect();
+    let operators = OPERATORS.chars().filter(|mark| !in_words.contains(mark));
+    let operators: Vec<String> = operators.map(String::from).collect();
+    let element = |name: &str, text: &str| {
+        format!(r#"<Keywords name="{name}">{}</Keywords>"#, xml_text(text))
+    };
+    let mut elements = vec![
+        element("Comments", &comments(vocabulary, pack)),
+        element("Numbers, prefix2", "0x 0X 0f 0F 0d 0D"),
+        element("Numbers, extras1", "A B C D E F a b c d e f"),
+        // Only the second kind may follow a prefixed number, and the first that fits is taken.
+        element("Numbers, suffix2", "ull ULL ul UL ll LL u U l L f F h H"),
+        element("Operators1", &operators.join(" ")),
+        element("Folders in code1, open", if in_words.contains(&'{') { "" } else { "{" }),
+        element("Folders in code1, close", if in_words.contains(&'{') { "" } else { "}" }),
+        element("Delimiters", &strings(vocabulary, pack)),
+    ];
+    elements
+        .extend((1..).zip(lists).map(|(n, (_, words))| element(&format!("Keywords{n}"), words)));
+    elements
 }
 
 /// Shares out the lists: one to each look, and the others to whichever first needs another.
 fn lists(vocabulary: &Vocabulary, ignores_case: bool, pack: &mut Pack) -> Vec<(Look, String)> {
-    let (qualified, groups): (Vec<_>, Vec<_>) = (vocabulary.standalone_groups().into_iter())
-        .partition(|group| matches!(group.usage, Usage::Qualified(_)));
-    let qualified = qualified.iter().flat_map(|group| &group.words);
-    pack.lose_words(vocabulary, qualified, "Notepad++ cannot tie a word to its namespace");
-
+    let groups = constructs::unqualified_groups(vocabulary, "Notepad++", pack);
     let mut words: Vec<(&Group, &str)> = Vec::new();
     for group in &groups {
         for word in &group.words {
-            // A dot must end the word before it, so PTX's words go without theirs.
-            let is_mark = |c| vocabulary.features.ptx && OPERATORS.contains(c);
+            // A dot must end the word before it, so PTX's words go without theirs. They keep a
+            // `%`, or the register `%f32` would be a type.
+            let is_mark = |c| vocabulary.features.ptx && c != '%' && OPERATORS.contains(c);
             words.extend(word.split(is_mark).filter(|part| !part.is_empty()).map(|it| (group, it)));
         }
     }
@@ -147,15 +145,26 @@ fn comments(vocabulary: &Vocabulary, pack: &mut Pack) -> String {
     if lines.len() + blocks.len() < all.line_comments.len() + all.block_comments.len() {
         pack.lose(vocabulary, "left out comments: Notepad++ reads `((` and `))` as grouping");
     }
-    let opens = blocks.iter().map(|(open, _)| open).collect();
-    numbered([lines, vec![], vec![], opens, blocks.iter().map(|(_, close)| close).collect()])
+    let splice = Vec::from_iter(vocabulary.base.map(|_| r"\"));
+    let (opens, closes) = blocks.iter().map(|(open, close)| (&**open, &**close)).unzip();
+    numbered([lines.into_iter().map(AsRef::as_ref).collect(), splice, vec![], opens, closes])
 }
 
 fn strings(vocabulary: &Vocabulary, pack: &mut Pack) -> String {
     let all = &vocabulary.delimiters.strings;
-    let quotes = all.iter().map(|it| [vec![&it.open], it.escape.iter().collect(), vec![&it.close]]);
-    let quotes = quotes.filter(|marks| marks.iter().flatten().all(|mark| is_delimiter(mark)));
-    let mut quotes: Vec<_> = quotes.take(MAX_STRINGS).collect();
+    let is_writable = |it: &&Quote| {
+        [&it.open, &it.close].into_iter().chain(&it.escape).all(|it| is_delimiter(it))
+    };
+    let fields = |Quote { open, close, escape }: &Quote| {
+        // The escape is tried first, so a quote that is its own would never close.
+        let escape = escape.iter().filter(|&mark| mark != close).map(Word::to_string).collect();
+        // Nothing else ends a string with its line. But an escape skips only one byte of a CRLF,
+        // so C's strings, which may be spliced, go on.
+        let may_be_spliced = vocabulary.base.is_some() && &**open == "\"";
+        let close = if may_be_spliced { close.to_string() } else { format!("(({close} EOL))") };
+        [vec![open.to_string()], escape, vec![close]]
+    };
+    let mut quotes: Vec<_> = all.iter().filter(is_writable).take(MAX_STRINGS).map(fields).collect();
     if quotes.len() < all.len() {
         pack.lose(vocabulary, "left out strings: Notepad++ has eight kinds, without `((` or `))`");
     }
@@ -168,7 +177,7 @@ fn is_delimiter(mark: &str) -> bool {
 }
 
 /// The fields of a dialog in one string, each mark after its field's number: `00// 01 02 03/*`.
-fn numbered<'a>(fields: impl IntoIterator<Item = Vec<&'a Word>>) -> String {
+fn numbered(fields: impl IntoIterator<Item = Vec<impl Display>>) -> String {
     let mut items = Vec::new();
     for (number, marks) in fields.into_iter().enumerate() {
         items.extend(marks.is_empty().then(|| format!("{number:02}")));
@@ -177,12 +186,41 @@ fn numbered<'a>(fields: impl IntoIterator<Item = Vec<&'a Word>>) -> String {
     items.join(" ")
 }
 
-/// A style that leaves the background to the theme.
-fn style(name: &str, color: &str, font: u8) -> String {
-    let inherits = if name == "DEFAULT" { 0 } else { 1 };
-    format!(
-        r#"<WordsStyle name="{name}" fgColor="{color}" bgColor="FFFFFF" colorStyle="{inherits}" fontStyle="{font}" nesting="0"/>"#
-    )
+/// The background, and the colour of plain text, are left to Notepad++'s own theme.
+fn styles(lists: &[(Look, String)], theme: &Theme) -> Vec<String> {
+    const BOLD: u8 = 1;
+    const UNDERLINE: u8 = 4;
+    let element = |name: &str, class: Class, font: u8| {
+        let style = theme.style(class);
+        let [color, background] = [style.color, theme.background]
+            .map(|Color(red, green, blue)| format!("{red:02X}{green:02X}{blue:02X}"));
+        let has_color = u8::from(style.color != theme.foreground);
+        let font = font | if style.bold { BOLD } else { 0 };
+        format!(
+            r#"<WordsStyle name="{name}" fgColor="{color}" bgColor="{background}" colorStyle="{has_color}" fontStyle="{font}" nesting="0"/>"#
+        )
+    };
+    let mut elements = vec![
+        element("DEFAULT", Class::Plain, 0),
+        element("COMMENTS", Class::Comment, 0),
+        element("LINE COMMENTS", Class::Comment, 0),
+        element("NUMBERS", Class::Number, 0),
+        element("OPERATORS", Class::Operator, 0),
+        element("FOLDER IN CODE1", Class::Punctuation, 0),
+    ];
+    elements
+        .extend((1..=MAX_STRINGS).map(|n| element(&format!("DELIMITERS{n}"), Class::String, 0)));
+    for (number, (look, _)) in (1..).zip(lists) {
+        let (class, font) = match look {
+            Look::Keyword => (Class::Keyword, 0),
+            Look::Type => (Class::Type, 0),
+            Look::Function => (Class::Function, 0),
+            Look::Constant => (Class::Constant, 0),
+            Look::Deprecated => (Class::Function, UNDERLINE),
+        };
+        elements.push(element(&format!("KEYWORDS{number}"), class, font));
+    }
+    elements
 }
 
 impl Look {
@@ -193,18 +231,6 @@ impl Look {
             Class::Function | Class::Call | Class::Modifier => Self::Function,
             Class::Constant | Class::Builtin | Class::Register | Class::Number => Self::Constant,
             _ => Self::Keyword,
-        }
-    }
-
-    fn color_and_font(self) -> (&'static str, u8) {
-        const BOLD: u8 = 1;
-        const UNDERLINE: u8 = 4;
-        match self {
-            Self::Keyword => ("0000FF", BOLD),
-            Self::Type => ("8000FF", 0),
-            Self::Function => ("007080", 0),
-            Self::Constant => ("A31515", 0),
-            Self::Deprecated => ("806000", UNDERLINE),
         }
     }
 }
@@ -245,7 +271,7 @@ mod tests {
             "__global__ nvshmem_init",
             "kernel get_global_id clCreateBuffer",
             "shmem_init shmem_int_fadd",
-            "ld global u32 tid",
+            "ld global u32 %tid",
         ];
         for (vocabulary, core) in crate::catalog().into_iter().zip(core) {
             let (lists, _) = check(vocabulary);
@@ -259,8 +285,23 @@ mod tests {
             let operators: Vec<char> = lists["Operators1"].replace(' ', "").chars().collect();
             assert!(words.iter().all(|word| !word.contains(&*operators)));
             assert!("(.,;*".chars().all(|mark| operators.contains(&mark)));
-            assert_eq!(lists["Comments"], "00// 01 02 03/* 04*/");
+            assert!(lists["Comments"].ends_with(" 02 03/* 04*/"));
         }
+    }
+
+    #[test]
+    fn in_c_an_apostrophe_ends_with_its_line_and_a_backslash_joins_lines() {
+        let (lists, _) = check(Vocabulary::new("c").based_on(crate::Base::C));
+        assert!(lists["Delimiters"].starts_with(r#"00" 01\ 02" 03' 04\ 05((' EOL)) 06"#));
+        assert!(lists["Comments"].starts_with(r"00// 01\ 02"));
+    }
+
+    #[test]
+    fn dark_mode_has_a_language_of_its_own() {
+        let pack = crate::export(crate::Format::NotepadPlusPlus, &[awkward()]);
+        let [dark, light] = [0, 1].map(|at| str::from_utf8(&pack.files[at].contents).unwrap());
+        assert!(dark.contains(r#"name="Odd one (dark)" darkModeTheme="yes""#));
+        assert!(light.contains(r#"name="Odd one" ext="odd""#));
     }
 
     #[test]
@@ -268,7 +309,7 @@ mod tests {
         let (lists, _) = check(awkward());
         assert!(lists["Keywords2"].contains(r#"a\"b a,b a\\b größe it\'s"#));
         assert_eq!(lists["Comments"], "00% 00-- 00REM 01 02 03--[[ 03{# 04]] 04#}");
-        assert!(lists["Delimiters"].starts_with(r#"00' 01' 02' 03" 04\ 05" 06 07"#));
+        assert!(lists["Delimiters"].starts_with(r#"00' 01 02((' EOL)) 03" 04\ 05((" EOL)) 06 07"#));
         assert!(lists["Delimiters"].ends_with(" 23"));
     }
 

@@ -6,8 +6,8 @@
 use warplight_syntax::Class;
 
 use super::constructs;
-use super::machine::{End, List, Machine, Next, Rule, Test};
-use super::textmate::{class_scope, group_scope};
+use super::machine::{Context, End, List, Machine, Next, Rule, Test};
+use super::textmate::{class_scope, group_scope, preferences};
 use crate::{GENERATED, Pack, Vocabulary};
 
 /// Writes `ID.sublime-syntax` for each vocabulary, and `ID.tmPreferences` for toggling comments.
@@ -38,21 +38,28 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
 
 fn contexts(machine: &Machine, vocabulary: &Vocabulary) -> Vec<String> {
     let id = &vocabulary.id;
-    let scope_of = |class| match class {
-        Class::Launch => format!("{}.launch.{id}", class_scope(class)),
+    // To uncomment, Sublime Text looks for `comment.block`.
+    let scope_of = |class, context: &Context| match (class, context.class, context.end) {
+        (Class::Comment, Some(_), End::Never) => format!("comment.block.{id}"),
+        (Class::Comment, ..) => format!("comment.line.{id}"),
+        (Class::Launch, ..) => format!("{}.launch.{id}", class_scope(class)),
         _ => format!("{}.{id}", class_scope(class)),
+    };
+    let entered = |next: &Next| {
+        machine.contexts.iter().find(|it| matches!(next, Next::Push(name) if *name == it.name))
     };
     let mut lines = Vec::new();
     for context in &machine.contexts {
-        let mut items = Vec::new();
-        items.extend(context.class.map(|class| format!("meta_content_scope: {}", scope_of(class))));
+        let own_scope = context.class.map(|class| scope_of(class, context));
+        let mut items =
+            Vec::from_iter(own_scope.iter().map(|it| format!("meta_content_scope: {it}")));
         items.extend(context.rules.iter().map(|rule| match rule {
             Rule::Include(name) => format!("include: {name}"),
             Rule::Match(Test::Ahead(pattern), _, next) => {
                 item(&format!("(?={pattern})"), None, next)
             }
             Rule::Match(Test::Text(pattern) | Test::Echo(pattern), class, next) => {
-                item(pattern, class.map(scope_of), next)
+                item(pattern, class.map(|it| scope_of(it, entered(next).unwrap_or(context))), next)
             }
             Rule::Words(index, next) => {
                 let group = &machine.lists[*index].group;
@@ -60,16 +67,18 @@ fn contexts(machine: &Machine, vocabulary: &Vocabulary) -> Vec<String> {
             }
         }));
         if context.end == End::LogicalLine {
-            items.push(item(r"\\\n", None, &Next::Stay));
+            items.push(item(r"\\\n", None, &Next::Push("spliced".into())));
         }
         match context.end {
             End::Never => {}
-            End::Line | End::LogicalLine => items.push(item(r"\n", None, &Next::Pop)),
+            End::Line | End::LogicalLine => items.push(item(r"\n", own_scope, &Next::Pop)),
             End::Mismatch => items.push(item("", None, &Next::Pop)),
         }
         lines.push(format!("  {}:{}", context.name, if items.is_empty() { " []" } else { "" }));
         lines.extend(items.iter().map(|item| format!("    - {item}")));
     }
+    // Typst reads lines without their ends, so there `\n` would still match after the backslash.
+    lines.push(format!("  spliced:\n    - {}", item("^", None, &Next::Pop)));
     lines
 }
 
@@ -87,39 +96,4 @@ fn item(pattern: &str, scope: Option<String>, next: &Next) -> String {
 
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
-}
-
-fn preferences(vocabulary: &Vocabulary) -> String {
-    let all = &vocabulary.delimiters;
-    let lines = all.line_comments.iter().map(|open| (format!("{open} "), None));
-    let blocks = all.block_comments.iter().map(|(open, close)| (open.to_string(), Some(close)));
-    let mut variables = String::new();
-    for (number, (open, close)) in (1..).zip(lines.chain(blocks)) {
-        let suffix = if number == 1 { String::new() } else { format!("_{number}") };
-        for (name, value) in [("START", Some(&*open)), ("END", close.map(|close| &**close))] {
-            if let Some(value) = value.map(constructs::xml_text) {
-                variables += &format!(
-                    "      <dict><key>name</key><string>TM_COMMENT_{name}{suffix}</string>\
-                     <key>value</key><string>{value}</string></dict>\n"
-                );
-            }
-        }
-    }
-    format!(
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<!-- {GENERATED} -->
-<plist version="1.0">
-<dict>
-  <key>scope</key><string>{}</string>
-  <key>settings</key>
-  <dict>
-    <key>shellVariables</key>
-    <array>
-{variables}    </array>
-  </dict>
-</dict>
-</plist>
-"#,
-        vocabulary.scope
-    )
 }

@@ -14,8 +14,8 @@ use super::constructs::{self, *};
 use crate::pattern::{Flavor::Perl, whole_words};
 use crate::{Base, Group, Usage, Vocabulary};
 
-/// Holds before the strings of an `asm` statement's template.
-const IN_ASM: &str = r#"(?<=\b(?:asm|__asm|__asm__)\b[\w\s\\]{0,40}\((?:[\s\\]|"(?:[^"\\\n]|\\.)*"|\/\/.*\n){0,400}")"#;
+/// What stands between `asm` and any string of its template.
+const UP_TO_TEMPLATE: &str = r#"[\w\s\\]{0,40}\((?:[\s\\]|"(?:[^"\\\n]|\\.)*"|\/\/.*\n){0,400}"#;
 
 struct Rule {
     pattern: String,
@@ -42,7 +42,7 @@ fn rules(vocabulary: &Vocabulary, all: &[Vocabulary]) -> Vec<Rule> {
         // highlight.js must be left the closing quote: only Prism sees a string on its own.
         let mut inside = vec![Rule::new(Class::String, r#"\\.|(?<![^])"|"(?![^])"#)];
         inside.extend(code(ptx));
-        let template = format!(r#""{IN_ASM}(?:[^"\\\n]|\\.)*""#);
+        let template = format!(r#""(?<={ASM}{UP_TO_TEMPLATE}")(?:[^"\\\n]|\\.)*""#);
         rules.push(Rule { inside, ..Rule::new(Class::Plain, template) });
     }
     let regions = Region::all(vocabulary);

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use warplight_syntax::Class;
 
 use super::constructs::{self, Region};
-use crate::{Base, GENERATED, Group, Pack, Usage, Vocabulary, Word};
+use crate::{Base, GENERATED, Group, Pack, Vocabulary, Word};
 
 /// How many keyword classes `warplight.sty` has for current words.
 const CLASSES: usize = 8;
@@ -58,19 +58,17 @@ fn classes(vocabulary: &Vocabulary, pack: &mut Pack) -> BTreeMap<usize, Vec<Word
             && !word.starts_with(|c: char| c.is_ascii_digit())
     };
     let mut classes = BTreeMap::<_, Vec<Word>>::new();
-    let (mut qualified, mut refused) = (Vec::new(), Vec::new());
-    let directives = Base::directives();
-    for group in vocabulary.standalone_groups().into_iter().filter(|group| *group != directives) {
+    let (directives, mut refused) = (Base::directives(), Vec::new());
+    let groups = constructs::unqualified_groups(vocabulary, "listings", pack);
+    for group in groups.into_iter().filter(|group| *group != directives) {
         let class = class(&group);
         for word in group.words {
-            match group.usage {
-                Usage::Qualified(_) => qualified.push(word),
-                _ if is_writable(&word) => classes.entry(class).or_default().push(word),
-                _ => refused.push(word),
+            match is_writable(&word) {
+                true => classes.entry(class).or_default().push(word),
+                false => refused.push(word),
             }
         }
     }
-    pack.lose_words(vocabulary, qualified, "listings cannot tie a word to its namespace");
     let reason = format!("a word holds ASCII letters, `_{MARKS}` and, after its start, digits");
     pack.lose_words(vocabulary, refused, &reason);
     classes

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use warplight_syntax::Class;
 
-use crate::{GENERATED, Group, Pack, Quote, Usage, Vocabulary, Word};
+use crate::formats::constructs;
+use crate::{GENERATED, Group, Pack, Quote, Vocabulary, Word};
 
 /// The sections in their order. TextPad colours a section, not a word.
 const SECTIONS: [&str; 7] = [
@@ -21,10 +22,12 @@ const PREPROCESSOR: usize = 6;
 /// Writes `ID.syn` for each vocabulary.
 pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
     for vocabulary in vocabularies {
-        let groups = writable_groups(vocabulary, pack);
-        let mut lines = vec![format!("; {} for TextPad. {GENERATED}", vocabulary.title)];
-        lines.extend(["", "C=1", "", "[Syntax]"].map(String::from));
-        let settings = settings(vocabulary, &groups, pack);
+        let ignores_case = constructs::ignores_case(vocabulary, "TextPad", pack);
+        let groups = writable_groups(vocabulary, ignores_case, pack);
+        // Its manual wants nothing before the first of these, not even a comment.
+        let about = format!("; {} for TextPad. {GENERATED}", vocabulary.title);
+        let mut lines = Vec::from(["C=1", &about, "", "[Syntax]"].map(String::from));
+        let settings = settings(vocabulary, &groups, ignores_case, pack);
         let settings = settings.iter().map(|(key, value)| format!("{key} = {value}"));
         lines.extend(settings.map(|line| line.trim_end().to_owned()));
         for (index, title) in SECTIONS.iter().enumerate() {
@@ -53,13 +56,8 @@ fn section(group: &Group) -> usize {
 }
 
 /// The groups, less the words that a `.syn` file cannot hold.
-fn writable_groups(vocabulary: &Vocabulary, pack: &mut Pack) -> Vec<Group> {
-    let mut groups = vocabulary.standalone_groups();
-    let qualified = groups.extract_if(.., |group| matches!(group.usage, Usage::Qualified(_)));
-    let qualified: Vec<Word> = qualified.flat_map(|group| group.words).collect();
-    pack.lose_words(vocabulary, qualified, "TextPad cannot tie a word to its namespace");
-
-    let ignores_case = ignores_case(vocabulary);
+fn writable_groups(vocabulary: &Vocabulary, ignores_case: bool, pack: &mut Pack) -> Vec<Group> {
+    let mut groups = constructs::unqualified_groups(vocabulary, "TextPad", pack);
     let (mut refused, mut seen) = (Vec::new(), HashSet::new());
     for group in &mut groups {
         // A line that begins so would be read as a comment or a section.
@@ -71,20 +69,14 @@ fn writable_groups(vocabulary: &Vocabulary, pack: &mut Pack) -> Vec<Group> {
     if groups.iter().any(|group| group.deprecated) {
         pack.lose(vocabulary, "deprecated words look like others: TextPad has six colours only");
     }
-    if !ignores_case && vocabulary.groups.iter().any(|group| group.ignore_case) {
-        pack.lose(vocabulary, "all words keep their letter case: TextPad has one rule for a file");
-    }
     groups.retain(|group| !group.words.is_empty());
     groups
-}
-
-fn ignores_case(vocabulary: &Vocabulary) -> bool {
-    !vocabulary.groups.is_empty() && vocabulary.groups.iter().all(|group| group.ignore_case)
 }
 
 fn settings(
     vocabulary: &Vocabulary,
     groups: &[Group],
+    ignores_case: bool,
     pack: &mut Pack,
 ) -> Vec<(&'static str, String)> {
     let all = &vocabulary.delimiters;
@@ -110,7 +102,7 @@ fn settings(
     let operators = "!%&*+-/:<=>?^|~@".replace(|c| initials.contains(c) && c != '-', "");
     vec![
         ("Namespace1", "6".into()),
-        ("IgnoreCase", if ignores_case(vocabulary) { "Yes" } else { "No" }.into()),
+        ("IgnoreCase", if ignores_case { "Yes" } else { "No" }.into()),
         ("InitKeyWordChars", format!("A-Za-z_{initials}")),
         ("KeyWordChars", format!("A-Za-z0-9_{others}")),
         ("KeyWordLength", String::new()),

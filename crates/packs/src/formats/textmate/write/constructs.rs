@@ -5,20 +5,20 @@ use warplight_syntax::Class;
 
 use super::words::class_scope;
 use super::{include, suffix};
+use crate::formats::constructs::{self, SWIZZLE};
 use crate::pattern::{Flavor, escape, whole_words};
 use crate::{Vocabulary, Word};
 
 /// The rules for the constructs that `vocabulary` adds to its base.
 pub fn rules(vocabulary: &Vocabulary, all: &[Vocabulary]) -> Vec<Value> {
     let features = vocabulary.features;
-    let ptx = all.iter().find(|other| other.features.ptx).filter(|_| features.inline_ptx);
-    let swizzle = r"\.(?:[xyzw]{1,4}|[rgba]{1,4}|[sS](?:\h*\d\h*|\h)|lo|hi|even|odd)\b";
+    let ptx = constructs::inline_ptx(vocabulary, all);
     let mut rules = Vec::from_iter(ptx.map(|ptx| inline_ptx(vocabulary, ptx)));
     rules.extend(features.launches.then(|| launch(vocabulary)));
     // C's rule for a member begins at its object.
     rules.extend(features.swizzles.then(|| {
         json!({
-            "match": format!(r"(?:\s*+\b[A-Za-z_]\w*+|(?<=[\w)\]]))((?:{swizzle})+)"),
+            "match": format!(r"(?:\s*+\b[A-Za-z_]\w*+|(?<=[\w)\]]))((?:\.{SWIZZLE})+)"),
             "captures": { "1": { "name": named(vocabulary, Class::Swizzle) } },
         })
     }));

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use warplight_syntax::Class;
 
-use super::{Grammar, NOT_CODE, constructs, include, uuid, words};
+use super::{Grammar, constructs, in_code, include, uuid, winning_ties, words};
 use crate::pattern::{Flavor, trie, whole_words};
 use crate::{Base, GENERATED, Group, Usage, Vocabulary};
 
@@ -24,17 +24,16 @@ pub fn unmistakable_names(vocabularies: &[Vocabulary], known: &[Group]) -> Vec<V
 /// The grammar that colours unmistakable names in plain C and C++.
 pub fn host_apis(vocabularies: &[Vocabulary]) -> Option<Grammar> {
     let hosts = ["source.c", "source.cpp", "source.c++"];
-    let selectors = hosts.map(|host| format!("L:{host} {NOT_CODE}"));
-    injection("host-apis", &hosts, &selectors, unmistakable_names(vocabularies, &[]))
+    injection("host-apis", &hosts, &hosts.map(in_code), unmistakable_names(vocabularies, &[]))
 }
 
 /// The grammar that colours kernels in Python's strings.
 pub fn python_kernels(vocabularies: &[Vocabulary]) -> Option<Grammar> {
-    let selector = "L:source.python string.quoted -string.quoted.docstring -meta.embedded";
+    let selector = "source.python string.quoted -string.quoted.docstring -meta.embedded";
     let rules = vocabularies.iter().flat_map(kernels).collect();
     // Python's grammar takes a raw string for a regular expression.
-    let raw = "L:source.python string.regexp.quoted -meta.embedded";
-    injection("python-kernels", &["source.python"], &[selector.into(), raw.into()], rules)
+    let raw = "source.python string.regexp.quoted -meta.embedded";
+    injection("python-kernels", &["source.python"], &[selector, raw].map(winning_ties), rules)
 }
 
 fn injection(

@@ -13,20 +13,21 @@ pub use words::{class_scope, scope as group_scope};
 
 use crate::{Base, GENERATED, Pack, Usage, Vocabulary};
 
-/// Where no name counts.
-const NOT_CODE: &str = "-comment -string";
-
 /// A grammar, and the stem of its files.
 pub struct Grammar {
     pub stem: String,
     pub tree: Value,
 }
 
-/// Writes `Syntaxes/ID.tmLanguage` and `ID.tmLanguage.json` for each of [`grammars`].
+/// Writes `Syntaxes/ID.tmLanguage` and `ID.tmLanguage.json` for each of [`grammars`], and
+/// `Preferences/ID.tmPreferences` for each vocabulary.
 pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
     for grammar in grammars(vocabularies, pack) {
         pack.add(format!("Syntaxes/{}.tmLanguage", grammar.stem), property_list(&grammar.tree));
         pack.add_json(grammar.json_path(), &grammar.tree);
+    }
+    for vocabulary in vocabularies {
+        pack.add(format!("Preferences/{}.tmPreferences", vocabulary.id), preferences(vocabulary));
     }
     let ids: Vec<&str> = vocabularies.iter().map(|vocabulary| &*vocabulary.id).collect();
     let bundle =
@@ -44,6 +45,28 @@ pub fn grammars(vocabularies: &[Vocabulary], pack: &mut Pack) -> Vec<Grammar> {
     grammars.extend(embedding::host_apis(vocabularies));
     grammars.extend(embedding::python_kernels(vocabularies));
     grammars
+}
+
+/// The marks with which TextMate and Sublime Text comment a selection out.
+pub fn preferences(vocabulary: &Vocabulary) -> Vec<u8> {
+    let all = &vocabulary.delimiters;
+    let lines = all.line_comments.iter().map(|open| vec![format!("{open} ")]);
+    let blocks =
+        all.block_comments.iter().map(|(open, close)| vec![open.to_string(), close.to_string()]);
+    let mut variables = Vec::new();
+    for (number, marks) in (1..).zip(lines.chain(blocks)) {
+        let suffix = if number == 1 { String::new() } else { format!("_{number}") };
+        for (end, mark) in ["START", "END"].into_iter().zip(marks) {
+            variables.push(json!({ "name": format!("TM_COMMENT_{end}{suffix}"), "value": mark }));
+        }
+    }
+    property_list(&json!({
+        "name": format!("Comments in {}", vocabulary.title),
+        "comment": GENERATED,
+        "scope": &*vocabulary.scope,
+        "uuid": uuid(&format!("{} comments", vocabulary.scope)),
+        "settings": { "shellVariables": variables },
+    }))
 }
 
 impl Grammar {
@@ -93,20 +116,31 @@ fn language(vocabulary: &Vocabulary, all: &[Vocabulary], pack: &mut Pack) -> Val
     if vocabulary.base.is_some() {
         // VS Code cannot read a `+` in a selector, and tries this one only in the grammar's files.
         let root = scope.split(['.', '+']).next().unwrap_or(scope);
-        tree["injections"] = json!({ format!("L:{root} {NOT_CODE}"): include("#names") });
+        tree["injections"] = json!({ in_code(root): include("#names") });
     }
     if vocabulary.base.is_some() || vocabulary.features.ptx {
         tree["foldingStartMarker"] = r"/\*\*(?!\*)|^(?:(?!//|/\*).)*\{\s*(?:$|//|/\*)".into();
         tree["foldingStopMarker"] = r"(?<!\*)\*\*/|^\s*\}".into();
     }
     if vocabulary.base.is_some() {
-        // Emacs's mode line. The first C++ language also answers to `C++`, as CUDA's always has.
+        // Emacs's mode line. The first C++ language also answers to `C++`, as CUDA's always has,
+        // but only as TextMate's own grammar spells it, or it would take other C++ files from that.
         let first = all.iter().find(|other| other.base == Some(Base::Cpp));
         let cpp = if first.is_some_and(|first| first.id == vocabulary.id) { r"|C\+\+" } else { "" };
         tree["firstLineMatch"] =
-            format!(r"-\*- (?i:(?:mode: *)?(?:{}{cpp})) -\*-", vocabulary.id).into();
+            format!(r"-\*- (?:(?i:(?:mode: *)?{}){cpp}) -\*-", vocabulary.id).into();
     }
     tree
+}
+
+/// The selector for the code of `scope`, where no comment or string is.
+fn in_code(scope: &str) -> String {
+    winning_ties(&format!("{scope} -comment -string"))
+}
+
+/// Without the parentheses, TextMate would test the exclusions against an empty scope.
+fn winning_ties(selector: &str) -> String {
+    format!("L:({selector})")
 }
 
 fn include(target: &str) -> Value {
