@@ -37,7 +37,8 @@ pub fn catalog() -> Vec<Vocabulary> {
     let nvshmem = like_cuda(language("NVSHMEM", "", Language::Cuda, is_nvshmem));
 
     let is_opencl = |api| matches!(api, Api::OpenClC | Api::OpenClHost);
-    let mut opencl = language("OpenCL", "cl clcpp", Language::OpenCl, is_opencl).based_on(Base::C);
+    let mut opencl =
+        language("OpenCL", "cl clh clcpp", Language::OpenCl, is_opencl).based_on(Base::C);
     opencl.features.swizzles = true;
 
     let is_openshmem = |api| api == Api::OpenShmem;

@@ -14,7 +14,7 @@ pub const IDENTIFIER: &str = r"[A-Za-z_$][\w$]*";
 pub const NUMBER: &str = r"(?:\b\d|\.\d)(?:[eEpP][+-]|'\w|[\w.])*";
 pub const OPERATOR: &str = r"[-+*\/%&|^~!=<>?]";
 pub const SWIZZLE: &str =
-    r"(?:[xyzw]{1,4}|[rgba]{1,4}|[sS](?:[a-fA-F]*\d[\da-fA-F]*|[A-F]+|[a-f])|lo|hi|even|odd)\b";
+    r"(?:[xyzw]{1,4}|[rgba]{1,4}|[sS](?:[a-fA-F]*[0-9][0-9a-fA-F]*|[A-F]+|[a-f])|lo|hi|even|odd)\b";
 /// What follows a function's name where it is called.
 pub const BEFORE_CALL: &str = r"(?=\s*\(|<)";
 pub const LAUNCH_OPEN: &str = "<< ?<(?!<)";

@@ -34,7 +34,7 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
     {highlighting}
   </highlighting>
   <general>
-    <comments>{comments}</comments>
+    {comments}
     <keywords casesensitive="{keeps_case}" additionalDeliminator="&quot;'#@`"/>
   </general>
 </language>
@@ -64,7 +64,9 @@ fn comments(vocabulary: &Vocabulary) -> String {
             xml_text(close)
         )
     });
-    line.into_iter().chain(block).collect()
+    // The schema allows no empty list.
+    let comments: String = line.into_iter().chain(block).collect();
+    if comments.is_empty() { comments } else { format!("<comments>{comments}</comments>") }
 }
 
 struct Writer<'a> {

@@ -58,7 +58,7 @@ impl Rules {
             self.paint(Class::Register, guard);
             self.paint(Class::Label, &format!("^[[:blank:]]*{IDENTIFIER}[[:blank:]]*:"));
         }
-        let attribute = r"__attribute__[[:blank:]]*\(\([[:blank:]]*";
+        let attribute = r"__attribute(__)?[[:blank:]]*\(\([[:blank:]]*";
         if self.words(&groups, |usage| *usage == Usage::Attribute, attribute, "") {
             self.paint(Class::Plain, attribute);
         }
@@ -72,7 +72,8 @@ impl Rules {
             self.words(&namespaces, |usage| *usage == Usage::Ordinary, "", "::");
         }
         if features.swizzles {
-            self.paint(Class::Swizzle, r"\.([xyzw]{1,4}|[sS][0-9][[:xdigit:]]*|lo|hi|even|odd)\>");
+            let swizzle = constructs::SWIZZLE.replace("(?:", "(").replace(r"\b", r"\>");
+            self.paint(Class::Swizzle, &format!(r"\.{swizzle}"));
         }
         self.qualified(&groups);
         let is_anywhere = |usage: &Usage| matches!(usage, Usage::Unmistakable | Usage::Anywhere);

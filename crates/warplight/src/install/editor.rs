@@ -1,5 +1,6 @@
 //! Where each editor looks, and what else it needs.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -99,7 +100,11 @@ impl Editor {
             Self::Nano => {
                 let escape = |c| r"\*?[".contains(c).then_some('\\').into_iter().chain([c]);
                 let path: String = with_slashes(&folder, home).chars().flat_map(escape).collect();
-                Setup::Line { file: "your nanorc", line: format!(r#"include "{path}/*.nanorc""#) }
+                // nano's own C takes `.cu` too, and the later include wins.
+                Setup::Line {
+                    file: "the end of your nanorc",
+                    line: format!(r#"include "{path}/*.nanorc""#),
+                }
             }
         }
     }
@@ -137,7 +142,11 @@ const LANGUAGES: &str = "languages.toml";
 
 fn vim(home: &Home) -> PathBuf {
     if home.system == System::Windows {
-        return home.folder("HOME").unwrap_or_else(|| home.root.clone()).join("vimfiles");
+        // An account in a domain may have its home on another drive than its profile.
+        let drive = home.variable("HOMEDRIVE").zip(home.variable("HOMEPATH"));
+        let drive = drive.map(|(drive, path)| PathBuf::from(OsString::from_iter([drive, path])));
+        let root = home.folder("HOME").or(drive.filter(|it| it.is_absolute()));
+        return root.as_ref().unwrap_or(&home.root).join("vimfiles");
     }
     // Vim 9.1 moves to the XDG folder when that has the only vimrc.
     let (usual, xdg) = (home.root.join(".vim"), home.xdg_config().join("vim"));
@@ -212,6 +221,13 @@ mod tests {
                 .join(";"),
             "/~/vimfiles;/Local/nvim-data;/Roaming/Sublime Text;/Roaming/bat;/Local"
         );
+    }
+
+    #[test]
+    fn vim_on_windows_prefers_home_and_then_the_home_drive() {
+        let variables = [("HOME", "/home"), ("HOMEDRIVE", "/H:"), ("HOMEPATH", "/me")];
+        assert_eq!(check(System::Windows, &variables)[0], "/home/vimfiles");
+        assert_eq!(check(System::Windows, &variables[1..])[0], "/H:/me/vimfiles");
     }
 
     #[test]

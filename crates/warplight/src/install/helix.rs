@@ -3,6 +3,7 @@
 //! Helix has no semantic tokens, and a grammar of our own would need a C compiler. So every language
 //! is read with its C++ grammar, and the queries pick the catalog's names from the identifiers. They
 //! ask little of the tree around a name, since that grammar makes errors of `__global__` and of PTX.
+//! Of two patterns the later must win, as it does from Helix 25.07 on.
 
 use warplight::Class;
 use warplight_packs::pattern::{self, Flavor};
@@ -19,6 +20,9 @@ const OVER_CPP: &str = r#"grammar = "cpp"
 comment-token = "//"
 block-comment-tokens = { start = "/*", end = "*/" }
 indent = { tab-width = 4, unit = "    " }"#;
+
+/// Helix asks only the first server that offers a feature, and outside PTX ours has nothing for these.
+const BEFORE_CLANGD: &str = r#"{ name = "warplight", except-features = ["rename-symbol", "goto-definition", "goto-reference", "document-highlight"] }"#;
 
 // The places in which a word counts. `@_` stands for its capture.
 const NAME: &str = "[(identifier) (type_identifier) (namespace_identifier)] @_";
@@ -47,8 +51,13 @@ const PTX_BASE: &str = "(comment) @comment
 
 /// What goes in `languages.toml`.
 pub fn languages() -> String {
-    let languages = include_str!("helix.toml").replace("@OVER_CPP@", OVER_CPP);
-    format!("# Written by `warplight install helix`.\n\n{}{languages}", server::helix_table())
+    let languages = include_str!("helix.toml")
+        .replace("@OVER_CPP@", OVER_CPP)
+        .replace("@BEFORE_CLANGD@", BEFORE_CLANGD);
+    format!(
+        "# Written by `warplight install helix`, for Helix 25.07 and later.\n\n{}{languages}",
+        server::helix_table()
+    )
 }
 
 /// Each file of queries, with its path under `runtime/queries`.

@@ -36,7 +36,12 @@ else
     group = group,
     pattern = config.filetypes,
     callback = function()
-      vim.lsp.start(config)
+      -- Without a root directory, each buffer would get a server of its own.
+      vim.lsp.start(config, {
+        reuse_client = function(client)
+          return client.name == config.name
+        end,
+      })
     end,
   })
 end

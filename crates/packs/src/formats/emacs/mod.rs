@@ -49,7 +49,7 @@ fn unless_lisp(chooser: &str, mode: &str) -> String {
     format!(
         r#"(defun {chooser} ()
   "Start `{mode}', unless the buffer opens as Lisp does."
-  (if (save-excursion (goto-char (point-min)) (looking-at-p "[ \t\n]*\\([;(]\\|#[|+!-]\\)"))
+  (if (save-excursion (goto-char (point-min)) (looking-at-p "[ \t\n]*\\([;(]\\|#[|+!.-]\\)"))
       (lisp-mode)
     ({mode})))
 "#

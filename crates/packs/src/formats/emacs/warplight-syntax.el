@@ -163,7 +163,7 @@ strings of words with spaces between them."
 
 (defconst warplight--patterns
   '((launches "\\(<< ?<\\)[^;]*\\(>> ?>\\)[ \t\n]*(" warplight-launch)
-    (swizzles "[])[:alnum:]_]\\.\\([xyzw]\\{1,4\\}\\|[sS][0-9][[:xdigit:]]*\\|lo\\|hi\\|even\\|odd\\)\\_>"
+    (swizzles "[])[:alnum:]_]\\.\\([xyzw]\\{1,4\\}\\|[rgba]\\{1,4\\}\\|[sS]\\(?:[a-fA-F]*[0-9][[:xdigit:]]*\\|[A-F]+\\|[a-f]\\)\\|lo\\|hi\\|even\\|odd\\)\\_>"
               warplight-swizzle)
     (ptx "\\(%[[:alnum:]_$]+\\|@!?%*[[:alnum:]_$]+\\)" warplight-register)
     (ptx "^[ \t]*\\([[:alpha:]_$][[:alnum:]_$]*\\)[ \t]*:" warplight-label)

@@ -37,8 +37,10 @@ fn write_detection(Language { vocabulary, filetype, .. }: &Language, pack: &mut 
 fn write_plugin(language: &Language, pack: &mut Pack) {
     let Language { vocabulary, filetype, .. } = language;
     let mut script = Script::new(&format!("Vim filetype plugin for {}", vocabulary.title));
+    script.push("if exists('b:did_ftplugin')\n  finish\nendif");
     if let Some(base) = language.base {
         script.push(format!("runtime! ftplugin/{base}.vim"));
+        script.push(format!("if has('nvim')\n  runtime! ftplugin/{base}.lua\nendif"));
     }
     script.push("let b:did_ftplugin = 1\n");
 

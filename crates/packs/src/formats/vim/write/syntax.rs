@@ -99,13 +99,18 @@ impl Writer<'_> {
 
     fn begin(&mut self) {
         let Language { filetype, base, shares, .. } = self.language;
-        // Vim's own file of this name runs first if the pack is late in 'runtimepath'.
-        self.outer.push(format!("if get(b:, 'current_syntax', '{filetype}') !=# '{filetype}'"));
+        // Vim's own file of this name runs first if the pack is late in 'runtimepath'. That for
+        // OpenCL leaves the name of its base, and that for PTX makes a dot part of a word.
+        let ours =
+            format!("'{filetype}'{}", base.map(|it| format!(", '{it}'")).unwrap_or_default());
+        self.outer.push(format!("if index([{ours}], get(b:, 'current_syntax', '{filetype}')) < 0"));
         self.outer.push("  finish\nendif");
         if let Some(base) = base {
             self.outer.push("if !exists('b:current_syntax')");
             self.outer.push(format!("  runtime! syntax/{base}.vim\nendif"));
             self.outer.push("unlet! b:current_syntax");
+        } else {
+            self.outer.push("syn clear");
         }
         if *shares {
             self.outer.push(format!("runtime syntax/warplight/{SHARED}.vim"));
@@ -211,7 +216,8 @@ impl Writer<'_> {
             }
         };
         window("warplightCall", r"\<\l\+\ze\%(<\|\s*(\|\s*$\)", called, "cFunction");
-        let attribute = &format!(r"\<__attribute__\s*(({}))", pattern::balanced(Flavor::Vim));
+        let attribute =
+            &format!(r"\<__attribute\%(__\)\=\s*(({}))", pattern::balanced(Flavor::Vim));
         window(
             "warplightAttribute",
             attribute,
@@ -280,8 +286,7 @@ impl Writer<'_> {
         let features = self.language.vocabulary.features;
         if features.swizzles {
             let name = self.group("Swizzle", Class::Swizzle);
-            let swizzle =
-                r"\.\%([xyzw]\{1,4}\|[rgba]\{1,4}\|[sS]\%(\x*\d\x*\|\x\)\|lo\|hi\|even\|odd\)\>";
+            let swizzle = r"\.\%([xyzw]\{1,4}\|[rgba]\{1,4}\|[sS]\%(\x*\d\x*\|[A-F]\+\|\x\)\|lo\|hi\|even\|odd\)\>";
             self.outer.pattern(&name, swizzle, "");
         }
         if features.launches {
@@ -297,7 +302,8 @@ impl Writer<'_> {
         }
         if let Some(ptx) = ptx.filter(|_| features.inline_ptx && !features.ptx) {
             self.outer.push(format!("syn keyword cStatement asm __asm __asm__ {AFTER_ASM}"));
-            self.outer.push(format!("syn include @warplightPtx syntax/{ptx}.vim"));
+            // A relative path would load Vim's own file of that name too.
+            self.outer.push(format!("syn include @warplightPtx <sfile>:p:h/{ptx}.vim"));
             self.inner().push(format!(
                 "syn keyword warplightAsmQualifier contained volatile __volatile__ {AFTER_ASM}"
             ));

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 pub use sarif::write_log;
 use serde::Serialize;
 use warplight_check::Diagnostic;
-use warplight_text::{inert, inert_lines, stand_in};
+use warplight_text::{inert, inert_lines};
 
 use super::finding::Finding;
 use crate::json::to_json;
