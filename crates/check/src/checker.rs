@@ -1,6 +1,6 @@
 //! From a file to its diagnostics.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +13,7 @@ use crate::build_files::BuildFile;
 use crate::builds::{BuildSet, Builds, Reach};
 use crate::code::Code;
 use crate::facts::Facts;
+use crate::headers::Directory;
 use crate::preprocessor::{Compiler, Outline, Surroundings, Unit};
 use crate::rules::{self, Context};
 use crate::suspect::Suspect;
@@ -111,7 +112,13 @@ impl Checker {
     pub fn check(&self, file: &File, headers: &Headers) -> Report {
         let detected = || warplight_syntax::detect(Some(file.path), file.text).into();
         let dialect = file.dialect.unwrap_or_else(detected);
-        let mut run = Run { checker: self, file, headers, report: Report::default() };
+        let mut run = Run {
+            checker: self,
+            file,
+            headers,
+            directory: OnceCell::new(),
+            report: Report::default(),
+        };
         let mut diagnostics = match dialect.language {
             Language::Text => Vec::new(),
             Language::Ptx => crate::ptx::module::check(file.text, &self.profile, |_| {}),
@@ -144,6 +151,7 @@ struct Run<'r> {
     checker: &'r Checker,
     file: &'r File<'r>,
     headers: &'r Headers,
+    directory: OnceCell<Arc<Directory>>,
     report: Report,
 }
 
@@ -190,7 +198,7 @@ impl<'r> Run<'r> {
         let in_kernels: Vec<Vec<Suspect>> =
             kernels.iter().map(|(_, it)| self.suspects(it, kernel_compiler(it))).collect();
         let live = self.live(suspects.iter().chain(in_kernels.iter().flatten()));
-        if live.is_empty() || headers::is_vendors(path, text) && !self.is_in_bundle() {
+        if live.is_empty() || headers::is_vendors(path, text) && !self.directory().is_in_bundle {
             return Vec::new();
         }
         let host = preprocess(&code, compiler, live);
@@ -225,13 +233,14 @@ impl<'r> Run<'r> {
         // A library's own names are as old or as new as the copy that is checked.
         context.suspects.retain(|suspect| {
             !(suspect.entry.as_ref().is_some_and(|it| headers::is_bundled(it.api))
-                && self.is_in_bundle())
+                && self.directory().is_in_bundle)
         });
         context.suspects
     }
 
-    fn is_in_bundle(&self) -> bool {
-        self.headers.directory_of(self.file.path).is_in_bundle
+    /// Most files have no suspect, and never need it.
+    fn directory(&self) -> &Directory {
+        self.directory.get_or_init(|| self.headers.directory_of(self.file.path))
     }
 
     /// All the builds of the products that `suspects` concern.
@@ -265,7 +274,8 @@ impl<'r> Run<'r> {
             let mut found = suspect.judge(reach, unit, builds, profile)?;
             let api = suspect.entry.as_ref().map(|entry| entry.api);
             // Only the build knows whether it takes the project's copy or the toolkit's.
-            if api.is_some_and(|api| self.headers.has_bundle(api, self.file.path, &profile.include))
+            if api
+                .is_some_and(|api| self.headers.has_bundle(api, self.directory(), &profile.include))
             {
                 (found.severity, found.fix) = (Severity::Warning, None);
                 found.message += " (unless the project's own copy is used)";

@@ -1,13 +1,15 @@
 //! Finding the project's own headers with no compile flags, and reading each once.
 
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use warplight_catalog::{self as catalog, Api, Kind};
 use warplight_syntax::Language;
 
 use crate::code::Code;
+use crate::memo::Memo;
 use crate::preprocessor::{Answers, Item, Outline};
 
 /// The files that mark the top of a project.
@@ -41,8 +43,11 @@ pub trait Loader: Send + Sync {
 /// The headers that have been read. Threads may share one. Make a new one when a file has changed.
 pub struct Headers {
     loader: Option<Box<dyn Loader>>,
-    files: Memo<PathBuf, Option<Arc<Header>>>,
-    directories: Memo<PathBuf, Arc<Directory>>,
+    // Paths are normal, and as strings they hash and compare several times as fast.
+    files: Memo<OsString, Option<Arc<Header>>>,
+    directories: Memo<OsString, Arc<Directory>>,
+    /// Whether a path exists. Directories all ask the same of those above them.
+    probes: Memo<OsString, bool>,
     /// For the top of each project, its files by name.
     listings: Memo<PathBuf, Arc<FxHashMap<PathBuf, Vec<PathBuf>>>>,
     pub(crate) answers: Answers,
@@ -79,9 +84,10 @@ impl Headers {
     pub fn none() -> Self {
         Self {
             loader: None,
-            files: Memo::new(),
-            directories: Memo::new(),
-            listings: Memo::new(),
+            files: Memo::default(),
+            directories: Memo::default(),
+            probes: Memo::default(),
+            listings: Memo::default(),
             answers: Answers::default(),
         }
     }
@@ -89,8 +95,8 @@ impl Headers {
     /// The directory of the file at `path`.
     pub(crate) fn directory_of(&self, path: &Path) -> Arc<Directory> {
         let path = normal(path.parent().unwrap_or(path));
-        self.directories.get(&path, || {
-            let exists = |path: &PathBuf| self.loader.as_ref().is_some_and(|it| it.exists(path));
+        self.directories.get(path.as_os_str(), || {
+            let exists = |path: &PathBuf| self.exists(path);
             let has = |directory: &Path, names: &[&str]| {
                 names.iter().any(|it| exists(&directory.join(it)))
             };
@@ -102,9 +108,7 @@ impl Headers {
             above.retain(|it| root.is_some() || is_deep(it));
             let below = &above[..root.unwrap_or(above.len())];
             let built = below.iter().rposition(|it| has(it, &BUILD_FILES));
-            let mut roots =
-                Vec::from_iter(root.into_iter().chain(built).map(|it| above[it].into()));
-            roots.dedup();
+            let roots = Vec::from_iter(root.into_iter().chain(built).map(|it| above[it].into()));
             let places = above.iter().flat_map(|it| USUAL_DIRECTORIES.map(|name| it.join(name)));
             let others = places.skip(1).filter(|it| exists(it) || it.as_os_str().is_empty());
             let search = [path.clone()].into_iter().chain(others).collect();
@@ -116,19 +120,24 @@ impl Headers {
                 is_in_bundle: path.ancestors().any(is_library),
                 roots,
                 search,
-                found: Memo::new(),
+                found: Memo::default(),
             })
         })
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        let probe = || self.loader.as_ref().is_some_and(|loader| loader.exists(path));
+        self.probes.get(path.as_os_str(), probe)
     }
 
     pub(crate) fn directory_of_header<'h>(&self, header: &'h Header) -> &'h Directory {
         header.directory.get_or_init(|| self.directory_of(&header.path))
     }
 
-    /// Whether the project of the file at `path` has a whole copy of the library `api`.
-    pub(crate) fn has_bundle(&self, api: Api, path: &Path, include: &[PathBuf]) -> bool {
+    /// Whether the project of `directory` has a whole copy of the library `api`.
+    pub(crate) fn has_bundle(&self, api: Api, directory: &Directory, include: &[PathBuf]) -> bool {
         let is_found = |&(_, mark): &(Api, &str)| {
-            self.find(&self.directory_of(path), (&mark.into(), true), include).is_some()
+            self.find(directory, (&mark.into(), true), include).is_some()
         };
         BUNDLED.iter().find(|(library, _)| *library == api).is_some_and(is_found)
     }
@@ -207,7 +216,7 @@ impl Headers {
     }
 
     fn read(&self, loader: &dyn Loader, path: PathBuf) -> Option<Arc<Header>> {
-        self.files.get(&path, || {
+        self.files.get(path.as_os_str(), || {
             let text = loader.read(&path).filter(|text| text.len() <= crate::checker::MAX_LEN)?;
             // Only names and directives are wanted, and they are the same in every dialect of C.
             let outline = Outline::of_header(&Code::new(&text, Language::Cuda.into()));
@@ -225,9 +234,7 @@ impl Headers {
 /// Headers and their directories refer to each other.
 impl Drop for Headers {
     fn drop(&mut self) {
-        for directory in self.directories.lock().values().filter_map(|it| it.get()) {
-            directory.found.lock().clear();
-        }
+        self.directories.take().for_each(|directory| drop(directory.found.take()));
     }
 }
 
@@ -259,7 +266,7 @@ pub(crate) fn is_vendors(path: &Path, text: &[u8]) -> bool {
 
 /// `path` without `.` and `..`, so that one file has one name.
 pub(crate) fn normal(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
     for part in path.components() {
         match part {
             Component::CurDir => {}
@@ -268,27 +275,4 @@ pub(crate) fn normal(path: &Path) -> PathBuf {
         }
     }
     normal
-}
-
-/// Values that are each made once, while other threads go on making others.
-struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K: Clone + Eq + std::hash::Hash, V: Clone> Memo<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    fn get(&self, key: &K, make: impl FnOnce() -> V) -> V {
-        let mut cells = self.lock();
-        if let Some(value) = cells.get(key).and_then(|cell| cell.get()) {
-            return value.clone();
-        }
-        let cell = cells.entry(key.clone()).or_default().clone();
-        drop(cells);
-        cell.get_or_init(make).clone()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, FxHashMap<K, Arc<OnceLock<V>>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }

@@ -30,6 +30,7 @@ mod declarations;
 mod diagnostic;
 mod facts;
 mod headers;
+mod memo;
 mod preprocessor;
 mod profile;
 mod ptx;

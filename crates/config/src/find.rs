@@ -1,6 +1,7 @@
 //! Finding the configuration that governs a file.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{self, Component, Path, PathBuf};
@@ -14,22 +15,25 @@ type Found = Result<Option<Arc<Config>>, Error>;
 /// new one when a configuration has changed.
 #[derive(Debug, Default)]
 pub struct Finder {
-    by_directory: Mutex<HashMap<PathBuf, Found>>,
+    by_directory: Mutex<HashMap<OsString, Found>>,
 }
 
 impl Finder {
     /// The nearest configuration above `file`, which need not exist.
     pub fn for_file(&self, file: &Path) -> Found {
-        absolute(file).parent().map_or(Ok(None), |directory| self.for_directory(directory))
+        absolute(file).parent().map_or(Ok(None), |directory| self.search(directory))
     }
 
     /// The nearest configuration in `directory` or above it.
     pub fn for_directory(&self, directory: &Path) -> Found {
-        let directory = absolute(directory);
+        self.search(&absolute(directory))
+    }
+
+    fn search(&self, directory: &Path) -> Found {
         let mut cache = self.by_directory.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut found, mut searched) = (Ok(None), Vec::new());
         for directory in directory.ancestors() {
-            if let Some(known) = cache.get(directory) {
+            if let Some(known) = cache.get(directory.as_os_str()) {
                 found = known.clone();
                 break;
             }
@@ -55,8 +59,11 @@ fn load(path: &Path) -> Result<Config, Error> {
 
 /// `path` from the root, without `..`. Links stay: a file belongs to the tree it was reached in.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for part in path::absolute(Path::new(".").join(path)).as_deref().unwrap_or(path).components() {
+    let joined =
+        path.is_relative().then(|| path::absolute(Path::new(".").join(path)).ok()).flatten();
+    let path = joined.as_deref().unwrap_or(path);
+    let mut resolved = PathBuf::with_capacity(path.as_os_str().len());
+    for part in path.components() {
         match part {
             Component::ParentDir => _ = resolved.pop(),
             part => resolved.push(part),

@@ -4,6 +4,7 @@
 //! look-up alike. So one that does not depend on the version is evaluated once, however many there are.
 
 use std::hash::{Hash, Hasher};
+use std::iter;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHasher};
@@ -32,30 +33,45 @@ pub struct Macros {
     /// The first is the whole file.
     pub branches: Vec<Branch>,
     compiler: Compiler,
-    definitions: FxHashMap<Name, History>,
+    /// Every `#define` and `#undef`, in order. One list spares an allocation for each name.
+    definitions: Vec<Definition>,
+    /// The index of each name's last.
+    latest: FxHashMap<Name, u32>,
 }
 
-/// A name's `#define`s and `#undef`s in order, with their branches.
-type History = Vec<(usize, Option<Arc<Macro>>)>;
+struct Definition {
+    /// An `#undef` has none.
+    meaning: Option<Arc<Macro>>,
+    branch: usize,
+    /// The index of the one before it for its name.
+    previous: Option<u32>,
+}
 
 impl Macros {
     pub fn new(live: BuildSet, compiler: Compiler) -> Self {
         let branches = vec![Branch { reach: Reach::certain(live), is_open: true }];
-        Self { branches, compiler, definitions: FxHashMap::default() }
+        Self { branches, compiler, definitions: Vec::new(), latest: FxHashMap::default() }
     }
 
-    pub fn define(&mut self, name: &Name, definition: Option<Arc<Macro>>, branch: usize) {
-        self.definitions.entry(name.clone()).or_default().push((branch, definition));
+    pub fn define(&mut self, name: &Name, meaning: Option<Arc<Macro>>, branch: usize) {
+        let previous = self.latest.insert(name.clone(), self.definitions.len() as u32);
+        self.definitions.push(Definition { meaning, branch, previous });
+    }
+
+    /// The last [`MAX_DEFINITIONS`] of `name`, the latest first.
+    fn history(&self, name: &str) -> impl Iterator<Item = &Definition> + use<'_> {
+        let at = |index: u32| &self.definitions[index as usize];
+        let latest = self.latest.get(name).copied().map(at);
+        iter::successors(latest, move |it| it.previous.map(at)).take(MAX_DEFINITIONS)
     }
 
     /// A digest of all that a condition can learn about `names` here.
     pub fn digest(&self, names: &[Name]) -> u64 {
         let mut hasher = FxHasher::default();
-        for name in names {
-            let history = self.definitions.get(name).map_or(&[][..], Vec::as_slice);
-            history.len().hash(&mut hasher);
-            for (branch, definition) in history.iter().rev().take(MAX_DEFINITIONS) {
-                (self.branches[*branch], definition.as_ref().map(|it| it.digest)).hash(&mut hasher);
+        for (index, name) in names.iter().enumerate() {
+            for Definition { meaning, branch, previous } in self.history(name) {
+                let meaning = meaning.as_ref().map(|it| it.digest);
+                (index, &self.branches[*branch], meaning, previous.is_some()).hash(&mut hasher);
             }
         }
         hasher.finish()
@@ -63,21 +79,18 @@ impl Macros {
 
     /// The builds in which the project may define `name`.
     pub fn defined_in(&self, name: &str) -> BuildSet {
-        let definitions =
-            self.definitions.get(name).into_iter().flatten().rev().take(MAX_DEFINITIONS);
-        let branches = definitions.filter(|(_, it)| it.is_some()).map(|&(branch, _)| branch);
+        let branches = self.history(name).filter(|it| it.meaning.is_some()).map(|it| it.branch);
         branches.fold(BuildSet::EMPTY, |all, branch| all | self.branches[branch].reach.possible)
     }
 
     pub fn may_be_list(&self, name: &str) -> bool {
-        let definitions = self.definitions.get(name).into_iter().flatten().take(MAX_DEFINITIONS);
-        let mut bodies = definitions.filter_map(|(_, it)| Some(&it.as_ref()?.body));
+        let mut bodies = self.history(name).filter_map(|it| Some(&it.meaning.as_ref()?.body));
         bodies.any(|body| body.is_empty() || body.contains(&Atom::Sign(b",")))
     }
 
     /// The value that the project gives `name` in the build at `index`, if it gives just one.
     pub fn value(&self, name: &str, index: usize, builds: &Builds) -> Option<i64> {
-        let (name, _) = self.definitions.get_key_value(name)?;
+        let (name, _) = self.latest.get_key_value(name)?;
         let mut evaluation = Evaluation::new(self, builds, index, BuildSet::EMPTY);
         let (candidates, _) = evaluation.candidates(name);
         let values = candidates.into_iter().map(|it| evaluation.value(&it.body));
@@ -161,14 +174,14 @@ impl<'m> Evaluation<'m> {
 
     /// The definitions that `name` may have here, and its meaning if it may have none of them.
     fn candidates(&mut self, name: &Name) -> (Vec<&'m Macro>, Option<Meaning>) {
-        let Macros { definitions, branches, compiler } = self.macros;
+        let macros @ Macros { branches, compiler, .. } = self.macros;
         self.asked.push(name.clone());
-        let definitions = definitions.get(name).map_or(&[][..], Vec::as_slice);
         let predefined = Predefined::of(name, *compiler);
-        let mut candidates = Vec::new();
+        let (mut candidates, mut earliest) = (Vec::new(), None);
         let mut may_be_undefined = false;
-        for (branch, definition) in definitions.iter().rev().take(MAX_DEFINITIONS) {
-            let Branch { reach, is_open } = branches[*branch];
+        for definition in macros.history(name) {
+            earliest = Some(definition);
+            let Branch { reach, is_open } = branches[definition.branch];
             if !self.is_among(reach.possible) {
                 continue;
             }
@@ -177,17 +190,17 @@ impl<'m> Evaluation<'m> {
             if predefined.is_some() && !is_certain {
                 continue;
             }
-            candidates.extend(definition.as_deref());
-            may_be_undefined |= definition.is_none();
+            candidates.extend(definition.meaning.as_deref());
+            may_be_undefined |= definition.meaning.is_none();
             if is_certain {
                 return (candidates, may_be_undefined.then_some(Meaning::UNDEFINED));
             }
         }
         let otherwise = match predefined {
             Some(predefined) => self.meaning(&predefined),
-            None if definitions.len() > MAX_DEFINITIONS => Meaning::UNKNOWN,
+            None if earliest.is_some_and(|it| it.previous.is_some()) => Meaning::UNKNOWN,
             // What the project defines for some builds, it means to leave undefined in the others.
-            None if !definitions.is_empty() && !name.starts_with("__") => Meaning::UNDEFINED,
+            None if earliest.is_some() && !name.starts_with("__") => Meaning::UNDEFINED,
             None => self.meaning(&Predefined::guess(name, *compiler)),
         };
         (candidates, Some(otherwise))

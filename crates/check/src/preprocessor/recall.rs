@@ -4,7 +4,7 @@
 //! again wherever the macros that it looked up are defined as they were.
 
 use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -20,7 +20,7 @@ const MAX_ANSWERS: usize = 4;
 
 /// What conditions came to, the latest answer first.
 #[derive(Default)]
-pub struct Answers(Mutex<FxHashMap<u64, Arc<[Answer]>>>);
+pub struct Answers(RwLock<FxHashMap<u64, Arc<[Answer]>>>);
 
 #[derive(Clone)]
 struct Answer {
@@ -45,8 +45,8 @@ impl Answers {
             return macros.evaluate(condition, among, builds, &mut asked);
         }
         let key = FxBuildHasher.hash_one((setting, condition, among));
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned().unwrap_or_default();
+        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let known = known.unwrap_or_default();
         if let Some(answer) = known.iter().find(|it| macros.digest(&it.asked) == it.definitions) {
             return answer.holds;
         }
@@ -55,7 +55,7 @@ impl Answers {
             let asked = Arc::from_iter(FxHashSet::from_iter(asked));
             let answer = Answer { holds, definitions: macros.digest(&asked), asked };
             let answers = [answer].into_iter().chain(known.iter().cloned()).take(MAX_ANSWERS);
-            let mut conditions = lock();
+            let mut conditions = self.0.write().unwrap_or_else(PoisonError::into_inner);
             if conditions.len() < MAX_CONDITIONS {
                 conditions.insert(key, answers.collect());
             }
