@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -95,13 +95,7 @@ pub fn highlight(warplight: &Path, file: &Path, language: Option<&str>) -> Comma
 
 /// Runs any subcommand with `--format json` and reads its lines. Findings (exit 1) are no failure.
 pub fn records<T: DeserializeOwned>(command: &mut Command) -> Result<Vec<T>> {
-    let output = process::output(command.args(["--format", "json"]))?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "{command:?} failed ({}):\n{}",
-        output.status,
-        String::from_utf8_lossy(&output.stderr).trim_end()
-    );
+    let output = process::ending_with(&[0, 1], command.args(["--format", "json"]))?;
     let parse = |line| serde_json::from_str(line).with_context(|| format!("cannot read `{line}`"));
     str::from_utf8(&output.stdout)?.lines().map(parse).collect()
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
@@ -119,15 +119,7 @@ impl Job {
     }
 
     fn run(&mut self) -> Result<()> {
-        let output = process::output(self.command.stdout(Stdio::null()))?;
-        ensure!(
-            output.status.code() == Some(self.expected_status),
-            "{:?} ended with {}:\n{}",
-            self.command,
-            output.status,
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        );
-        Ok(())
+        process::ending_with(&[self.expected_status], self.command.stdout(Stdio::null())).map(drop)
     }
 
     /// This job, run by `program`.
