@@ -5,36 +5,32 @@ pub mod opencl;
 pub mod trees;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use serde::Deserialize;
 
-use crate::{process, product, workspace};
-
-/// A line of `check --format json`.
-#[derive(Debug, Deserialize)]
-struct Finding {
-    file: PathBuf,
-    line: usize,
-    rule: String,
-    severity: Verdict,
-    message: String,
-}
+use crate::product::{self, Finding};
+use crate::{process, workspace};
 
 /// What a compiler or the checker makes of a line.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Fine,
     Warning,
     Error,
 }
 
+impl Verdict {
+    fn of(finding: &Finding) -> Self {
+        if finding.is_error { Self::Error } else { Self::Warning }
+    }
+}
+
 /// The findings in `path`, with `options` that are split at spaces.
 fn findings(warplight: &Path, path: &Path, options: &str) -> Result<Vec<Finding>> {
-    product::records(Command::new(warplight).arg("check").arg(path).args(options.split(' ')))
+    let arguments = [path.as_os_str()].into_iter().chain(options.split(' ').map(AsRef::as_ref));
+    product::check(warplight, workspace::root(), arguments)
 }
 
 /// The checker's verdict on each of `lines`, as a file called `name`.
@@ -43,8 +39,9 @@ fn verdicts(warplight: &Path, name: &str, lines: &[String], options: &str) -> Re
     let file = scratch.path().join(name);
     fs::write(&file, lines.join("\n"))?;
     let mut verdicts = vec![Verdict::Fine; lines.len()];
-    for Finding { line, severity, .. } in findings(warplight, &file, options)? {
-        verdicts[line - 1] = verdicts[line - 1].max(severity);
+    for finding in findings(warplight, &file, options)? {
+        let verdict = &mut verdicts[finding.line - 1];
+        *verdict = Verdict::of(&finding).max(*verdict);
     }
     Ok(verdicts)
 }

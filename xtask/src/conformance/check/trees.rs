@@ -11,7 +11,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Finding, Verdict, findings};
+use super::{Verdict, findings};
 use crate::corpus::ptx::HASHCAT_MACROS;
 use crate::corpus::{Tree, derived};
 use crate::{process, tools, workspace};
@@ -83,15 +83,10 @@ pub fn run(warplight: &Path) -> Result<()> {
     for project in &PROJECTS {
         let (tree, root) = (project.tree, project.tree.root()?);
         for options in project.supported {
-            let (errors, warnings): (Vec<_>, Vec<_>) = findings(warplight, &root, options)?
-                .into_iter()
-                .partition(|it| it.severity == Verdict::Error);
+            let (errors, warnings): (Vec<_>, Vec<_>) =
+                findings(warplight, &root, options)?.into_iter().partition(|it| it.is_error);
             println!("  {tree:?} {options}: {} errors, {} warnings", errors.len(), warnings.len());
-            faults.extend(
-                errors
-                    .iter()
-                    .map(|it| format!("{}:{}: {}", it.file.display(), it.line, it.message)),
-            );
+            faults.extend(errors.iter().map(ToString::to_string));
         }
         let verdicts = project.plant_and_find(warplight, &root)?;
         let count = |verdict| verdicts.iter().filter(|&&it| it == verdict).count();
@@ -147,10 +142,12 @@ impl Project {
             }
             Ok(())
         })?;
-        for Finding { file, line, rule, severity, .. } in findings(warplight, &copy, &options)? {
-            let planted = verdicts.get_mut(&(file.strip_prefix(&copy)?.into(), line));
-            if let Some(verdict) = planted.filter(|_| !rule.starts_with("ptx")) {
-                *verdict = severity.max(*verdict);
+        for finding in findings(warplight, &copy, &options)? {
+            let place = (Path::new(&finding.file).strip_prefix(&copy)?.into(), finding.line);
+            if let Some(verdict) =
+                verdicts.get_mut(&place).filter(|_| !finding.rule.starts_with("ptx"))
+            {
+                *verdict = Verdict::of(&finding).max(*verdict);
             }
         }
         for ((file, line), _) in verdicts.iter().filter(|(_, it)| **it == Verdict::Fine) {

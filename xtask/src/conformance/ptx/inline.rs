@@ -18,7 +18,7 @@ use super::trial::{self, Header, Trial};
 use crate::catalog::ptx::words::Words;
 use crate::corpus::{self, Tree};
 use crate::ptxas::Ptxas;
-use crate::{packages, workspace};
+use crate::{packages, product, workspace};
 
 pub const ARCHITECTURES: [&str; 5] = ["sm_75", "sm_89", "sm_90a", "sm_100a", "sm_120a"];
 
@@ -28,8 +28,8 @@ pub fn run(warplight: &Path) -> Result<()> {
     let release = packages::releases("nvcc")?.pop().context("no nvcc is pinned")?;
     for tree in TREES {
         let arguments = [".", "--cuda", &release, "--arch", &ARCHITECTURES.join(",")];
-        let mut found = trial::check(warplight, &tree.root()?, &arguments)?;
-        found.retain(|it| it.text.contains(" [ptx-") || it.text.contains(" [asm-"));
+        let mut found = product::check(warplight, &tree.root()?, arguments)?;
+        found.retain(|it| it.rule.starts_with("ptx-") || it.rule.starts_with("asm-"));
         let errors: Vec<_> =
             found.iter().filter(|it| it.is_error).map(|it| it.to_string()).collect();
         ensure!(errors.is_empty(), "{tree:?} has errors:\n{}", errors.join("\n"));
@@ -52,9 +52,10 @@ pub fn run(warplight: &Path) -> Result<()> {
         fs::write(scratch.path().join("lifted.cu"), kernels.collect::<String>())?;
         let arguments = [".", "--cuda", &release, "--arch", architecture];
         let mut errors = vec![None; statements.len()];
-        for finding in trial::check(warplight, scratch.path(), &arguments)? {
+        for finding in product::check(warplight, scratch.path(), arguments)? {
             if finding.is_error {
-                errors[finding.line - 1] = Some(finding.text);
+                let at = finding.line - 1;
+                errors[at] = Some(finding);
             }
         }
         Ok(trials.into_iter().zip(errors).collect())

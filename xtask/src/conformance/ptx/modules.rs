@@ -23,8 +23,7 @@ const SLIPS: usize = 20;
 
 pub fn run(warplight: &Path) -> Result<()> {
     let (paths, ptxas) = (corpus::ptx::modules()?, Ptxas::remembering()?);
-    let names: Vec<&str> = paths.iter().filter_map(|path| path.to_str()).collect();
-    let found = trial::check(warplight, workspace::root(), &names)?;
+    let found = product::check(warplight, workspace::root(), &paths)?;
     let found: Vec<String> = found.iter().map(ToString::to_string).collect();
     ensure!(found.is_empty(), "compilers' output has findings:\n{}", found.join("\n"));
     println!("  {} modules have no finding", paths.len());
@@ -51,9 +50,10 @@ pub fn run(warplight: &Path) -> Result<()> {
     let trials: Vec<Trial> =
         slips.into_par_iter().enumerate().map(try_slip).collect::<Result<_>>()?;
     let mut errors = vec![None; trials.len()];
-    for finding in trial::check(warplight, scratch.path(), &["."])? {
+    for finding in product::check(warplight, scratch.path(), ["."])? {
         if finding.is_error {
-            errors[finding.file.trim_end_matches(".ptx").parse::<usize>()?] = Some(finding.text);
+            let number: usize = finding.file.trim_end_matches(".ptx").parse()?;
+            errors[number] = Some(finding);
         }
     }
     trial::compare(&trials, &errors, &[])

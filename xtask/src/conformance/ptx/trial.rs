@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use warplight_schema::Version;
 
-use crate::process;
+use crate::product::{self, Finding};
 use crate::ptxas::{self, Answer, PRELUDE, Ptxas, Severity};
 
 /// The least share of ptxas's refusals that the command must repeat, in percent.
@@ -89,7 +88,7 @@ pub fn ask(
 }
 
 /// For each of `trials`, the command's first error when it stands in a module after `PRELUDE`.
-pub fn errors(warplight: &Path, trials: &[Trial]) -> Result<Vec<Option<String>>> {
+pub fn errors(warplight: &Path, trials: &[Trial]) -> Result<Vec<Option<Finding>>> {
     errors_after(warplight, PRELUDE, trials)
 }
 
@@ -98,7 +97,7 @@ pub fn errors_after(
     warplight: &Path,
     prelude: &str,
     trials: &[Trial],
-) -> Result<Vec<Option<String>>> {
+) -> Result<Vec<Option<Finding>>> {
     let scratch = tempfile::tempdir()?;
     let mut places = Vec::new();
     let batches = trials.chunk_by(|a, b| a.header == b.header).flat_map(|it| it.chunks(BATCH));
@@ -112,43 +111,12 @@ pub fn errors_after(
         fs::write(scratch.path().join(name), module + "}\n")?;
     }
     let mut first_errors = HashMap::new();
-    for finding in check(warplight, scratch.path(), &["."])?.into_iter().filter(|it| it.is_error) {
-        first_errors.entry((finding.file, finding.line)).or_insert(finding.text);
+    for finding in
+        product::check(warplight, scratch.path(), ["."])?.into_iter().filter(|it| it.is_error)
+    {
+        first_errors.entry((finding.file.clone(), finding.line)).or_insert(finding);
     }
     Ok(places.iter().map(|place| first_errors.remove(place)).collect())
-}
-
-/// A line of `check --format short`.
-pub struct Finding {
-    /// Its path from the directory that was checked.
-    pub file: String,
-    pub line: usize,
-    pub is_error: bool,
-    /// The message and the rule.
-    pub text: String,
-}
-
-impl Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.text)
-    }
-}
-
-/// What `warplight check` finds in `directory`. Its JSON would take this unoptimised crate too long.
-pub fn check(warplight: &Path, directory: &Path, arguments: &[&str]) -> Result<Vec<Finding>> {
-    let mut command = Command::new(warplight);
-    command.args(["check", "--format", "short"]).args(arguments).current_dir(directory);
-    let output = process::output(&mut command)?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(matches!(output.status.code(), Some(0 | 1)), "{command:?} failed:\n{complaint}");
-    let finding = |line: &str| {
-        let mut cells = line.trim_start_matches("./").splitn(5, ':');
-        let (file, number) = (cells.next()?.to_owned(), cells.next()?.parse().ok()?);
-        let (is_error, text) = (cells.nth(1)? == " error", cells.next()?.trim_start().to_owned());
-        Some(Finding { file, line: number, is_error, text })
-    };
-    let read = |line| finding(line).with_context(|| format!("cannot read `{line}`"));
-    str::from_utf8(&output.stdout)?.lines().map(read).collect()
 }
 
 #[derive(Default)]
@@ -168,7 +136,7 @@ impl Tally<'_> {
 
 /// Prints how `errors` agree with the verdicts of `trials`. Fails on a false alarm, or if too few
 /// refusals are caught in an origin that is not `exempt`.
-pub fn compare(trials: &[Trial], errors: &[Option<String>], exempt: &[&str]) -> Result<()> {
+pub fn compare(trials: &[Trial], errors: &[Option<Finding>], exempt: &[&str]) -> Result<()> {
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
     let mut false_alarms = Vec::new();
     for (trial, error) in trials.iter().zip(errors) {
