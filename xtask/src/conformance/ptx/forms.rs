@@ -91,9 +91,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     let mut trials: Vec<Trial> = rounds.into_iter().flatten().collect();
     // Of a wrong number of operands, ptxas says only that they do not match.
     for trial in trials.iter_mut().filter(|it| it.origin.contains("operand")) {
-        if trial.verdict == Verdict::Operands {
-            trial.verdict = Verdict::Refused("operands".to_owned());
-        }
+        trial.verdict.count_operands_as_refusal();
     }
     trial::compare(&trials, &trial::errors(warplight, &trials)?, &[REORDERED, OPERAND_KINDS])
 }

@@ -41,10 +41,8 @@ pub fn run(warplight: &Path) -> Result<()> {
     let try_slip = |(number, slip): (usize, Slip)| {
         let Slip { module, origin, line, text } = slip;
         fs::write(scratch.path().join(format!("{number}.ptx")), &text)?;
-        let verdict = match Verdict::of(&ptxas.parse(&text, &module.header.target)?) {
-            Verdict::Operands => Verdict::Refused("operands".to_owned()),
-            verdict => verdict,
-        };
+        let mut verdict = Verdict::of(&ptxas.parse(&text, &module.header.target)?);
+        verdict.count_operands_as_refusal();
         Ok(Trial { origin, header: module.header.clone(), statement: line, verdict })
     };
     let trials: Vec<Trial> =

@@ -112,10 +112,8 @@ pub fn run(warplight: &Path) -> Result<()> {
     let mut trials: Vec<Trial> =
         rounds.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     // Only another type can make sound operands wrong. Elsewhere ptxas means their number or names.
-    for trial in trials.iter_mut().filter(|it| it.verdict == Verdict::Operands) {
-        if trial.origin != SWAPPED {
-            trial.verdict = Verdict::Refused("operands".to_owned());
-        }
+    for trial in trials.iter_mut().filter(|it| it.origin != SWAPPED) {
+        trial.verdict.count_operands_as_refusal();
     }
     trial::compare(&trials, &trial::errors(warplight, &trials)?, &[OPERAND_KINDS])
 }

@@ -60,6 +60,14 @@ impl Verdict {
             None => Self::Operands,
         }
     }
+
+    /// Makes a complaint about operands a refusal like any other, for a statement whose operands
+    /// were sound before their number or a name was changed.
+    pub fn count_operands_as_refusal(&mut self) {
+        if *self == Self::Operands {
+            *self = Self::Refused("operands".to_owned());
+        }
+    }
 }
 
 /// A statement under a header, with the verdict of ptxas.
