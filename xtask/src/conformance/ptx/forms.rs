@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use rayon::prelude::*;
 
+use super::mutation::{OPERAND_KINDS, has_room};
 use super::trial::{self, Header, Trial, Verdict};
-use crate::catalog::ptx::forms::{self, Form, Presence};
+use crate::catalog::ptx::forms::{self, Form};
 use crate::catalog::ptx::statement::Statement;
 use crate::catalog::ptx::survey::Survey;
 use crate::catalog::ptx::words::Words;
@@ -48,9 +49,6 @@ const MUTATIONS: &[(&str, Mutation)] = &[
 /// ptxas wants some words, such as the `.lo` of `mul.lo`, in one place. The table does not say
 /// which, so these mutants only show that it allows every order that ptxas does.
 const REORDERED: &str = "a modifier moved";
-
-/// Nor does it say what operands are, and these mutants have a number that might have been right.
-pub const OPERAND_KINDS: &str = "an optional operand misused";
 
 pub fn run(warplight: &Path) -> Result<()> {
     let (words, forms, ptxas) = (Words::read()?, forms::read()?, Ptxas::remembering()?);
@@ -111,13 +109,4 @@ fn some_modifier<'a>(form: &Form, forms: &'a [Form], rng: &mut Rng) -> Option<&'
     let donor = rng.choice(donors)?;
     let choice = rng.choice(&donor.slots).and_then(|slot| rng.choice(slot))?;
     rng.choice(choice).map(String::as_str)
-}
-
-/// Whether a form of `instruction` that has `modifiers` may have so many `operands`.
-pub fn has_room(forms: &[Form], instruction: &str, modifiers: &[&str], operands: usize) -> bool {
-    forms.iter().filter(|form| form.instruction == instruction).any(|form| {
-        let has = |word: &&str| form.slots.iter().flatten().flatten().any(|it| it == word);
-        let fewest = form.operands.iter().filter(|it| it.presence == Presence::Always).count();
-        modifiers.iter().all(has) && (fewest..=form.operands.len()).contains(&operands)
-    })
 }

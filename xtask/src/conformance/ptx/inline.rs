@@ -3,26 +3,17 @@
 //! Where they stand they are all in templates and device functions, and so could never be errors.
 //! So each is also lifted into a kernel of its own, and put to ptxas as nvcc would expand it.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
-use regex::{Captures, Regex};
 
-use super::mutants::misspell;
-use super::trial::{self, Header, Trial};
-use crate::catalog::ptx::words::Words;
-use crate::corpus::{self, Tree};
+use super::asm::{self, Statement, TREES};
+use super::trial::{self, ARCHITECTURES, Header, Trial};
 use crate::ptxas::Ptxas;
-use crate::{packages, product, workspace};
-
-pub const ARCHITECTURES: [&str; 5] = ["sm_75", "sm_89", "sm_90a", "sm_100a", "sm_120a"];
-
-const TREES: [Tree; 2] = [Tree::Cutlass, Tree::Cccl];
+use crate::{packages, product};
 
 pub fn run(warplight: &Path) -> Result<()> {
     let release = packages::releases("nvcc")?.pop().context("no nvcc is pinned")?;
@@ -36,7 +27,7 @@ pub fn run(warplight: &Path) -> Result<()> {
         println!("  {tree:?} as it stands: no error, {} warnings", found.len());
     }
 
-    let (statements, ptxas) = (statements()?, Ptxas::remembering()?);
+    let (statements, ptxas) = (asm::statements()?, Ptxas::remembering()?);
     ensure!(statements.len() > 3000, "only {} statements were found", statements.len());
     println!("  {} distinct statements, each in a kernel", statements.len());
     let rng = &mut Rng::with_seed(7);
@@ -46,7 +37,7 @@ pub fn run(warplight: &Path) -> Result<()> {
 
     let try_round = |(origin, architecture, statements): (_, &str, &Vec<Statement>)| {
         let questions = statements.iter().map(|it| (origin, it.expanded.clone())).collect();
-        let trials = trial::ask(&ptxas, &newest_on(architecture)?, questions)?;
+        let trials = trial::ask(&ptxas, &Header::newest_on(architecture)?, questions)?;
         let kernel = |it: &Statement| format!("__global__ void k() {{ {}; }}\n", it.source);
         let (scratch, kernels) = (tempfile::tempdir()?, statements.iter().map(kernel));
         fs::write(scratch.path().join("lifted.cu"), kernels.collect::<String>())?;
@@ -63,115 +54,4 @@ pub fn run(warplight: &Path) -> Result<()> {
     let all: Vec<Vec<_>> = rounds.into_par_iter().map(try_round).collect::<Result<_>>()?;
     let (trials, errors): (Vec<Trial>, Vec<_>) = all.into_iter().flatten().unzip();
     trial::compare(&trials, &errors, &[])
-}
-
-/// The header that the newest nvcc writes for `architecture`.
-pub fn newest_on(architecture: &str) -> Result<Header> {
-    let version = *Words::read()?.versions.last().context("there is no version")?;
-    Ok(Header { version, target: architecture.to_owned() })
-}
-
-/// An `asm` statement with no macro in it.
-pub struct Statement {
-    /// On one line, with `x` for each expression.
-    source: String,
-    /// As a question for ptxas.
-    pub expanded: String,
-}
-
-impl Statement {
-    /// The same with a slip in one word of its last opcode.
-    fn misspelt(&self, rng: &mut Rng) -> Option<Self> {
-        let mut words = self.expanded.split([' ', ';', '¶', '{', '}']);
-        let opcode = words.rfind(|it| it.contains('.') && it.starts_with(char::is_lowercase))?;
-        let mut parts: Vec<String> = opcode.split('.').map(str::to_owned).collect();
-        let at = if rng.bool() { 0 } else { rng.usize(..parts.len()) };
-        parts[at] = misspell(&parts[at], rng)?;
-        let [source, expanded] =
-            [&self.source, &self.expanded].map(|text| text.replace(opcode, &parts.join(".")));
-        (source != self.source).then_some(Self { source, expanded })
-    }
-}
-
-/// The distinct statements of the libraries. They are found without warplight's lexer.
-pub fn statements() -> Result<Vec<Statement>> {
-    let roots = TREES.map(Tree::root).into_iter().collect::<Result<Vec<_>>>()?;
-    let directory = corpus::derived("asm", &(roots, include_str!("inline.rs")), |into| {
-        let mut rows = BTreeMap::new();
-        for tree in TREES {
-            let texts = tree.sources()?.into_par_iter().map(|file| workspace::read(&file));
-            let found = texts.map(|text| Ok(statements_in(&text?))).collect::<Result<Vec<_>>>()?;
-            rows.extend(found.into_iter().flatten().map(|it| (it.expanded, it.source)));
-        }
-        let row = |(expanded, source)| format!("{expanded}\t{source}\n");
-        Ok(fs::write(into.join("statements.tsv"), rows.into_iter().map(row).collect::<String>())?)
-    })?;
-    let rows = workspace::read(&directory.join("statements.tsv"))?;
-    let read = |(expanded, source): (&str, &str)| Statement {
-        source: source.to_owned(),
-        expanded: expanded.to_owned(),
-    };
-    Ok(rows.lines().filter_map(|row| row.split_once('\t')).map(read).collect())
-}
-
-fn statements_in(text: &str) -> Vec<Statement> {
-    const LITERAL: &str = r#""(?:[^"\\\n]|\\.)*""#;
-    static ASM: LazyLock<Regex> = LazyLock::new(|| {
-        let template = format!(r"((?:(?:\s|//.*|/\*.*\*/)*{LITERAL})+)");
-        pattern(&format!(r"(?m)^\s*asm(?:\s+volatile)?\s*\({template}\s*(:[^;#]*)?\)\s*;"))
-    });
-    static PIECE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(&format!(r"//.*|/\*.*?\*/|{LITERAL}")));
-    static OPERAND: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([=+]?)(\w)"\s*\("#));
-
-    let statement = |asm: Captures| {
-        let pieces = PIECE.find_iter(&asm[1]).map(|piece| piece.as_str());
-        let literals: Vec<&str> = pieces.filter(|piece| piece.starts_with('"')).collect();
-        let operands: Vec<_> =
-            OPERAND.captures_iter(asm.get(2).map_or("", |it| it.as_str())).collect();
-        let written = |is_output: bool| {
-            let wanted = operands.iter().filter(|it| it[1].is_empty() != is_output);
-            wanted.map(|it| format!("{}x)", &it[0])).collect::<Vec<_>>().join(", ")
-        };
-        let source =
-            format!("asm({} : {} : {})", literals.join(" "), written(true), written(false));
-        let template: String = literals.iter().map(|it| &it[1..it.len() - 1]).collect();
-        let constraints: Vec<&str> = operands.iter().map(|it| &it[2]).collect();
-        let source = source.replace(['\t', '\n', '\r'], " ");
-        Some(Statement { source, expanded: expand(&template, &constraints)? })
-    };
-    if !text.contains("asm") {
-        return Vec::new();
-    }
-    ASM.captures_iter(text).filter_map(statement).collect()
-}
-
-/// `template` with a register of the prelude, or a 1, for each operand. A statement that is not
-/// whole, or whose operands are text, has no expansion.
-fn expand(template: &str, constraints: &[&str]) -> Option<String> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"%%|%[0-9]+|\\.|\t"));
-    let mut is_known = true;
-    let expanded = ESCAPE.replace_all(template, |escape: &Captures| match &escape[0] {
-        "%%" => "%",
-        "\\n" => "¶",
-        "\\\"" => "\"",
-        "\\t" | "\t" => " ",
-        other => match other[1..].parse().ok().and_then(|at: usize| constraints.get(at).copied()) {
-            Some("h") => " b16",
-            Some("r" | "f") => " b32",
-            Some("l" | "d") => " b64",
-            Some("q") => " b128",
-            Some("n") => "1",
-            _ => {
-                is_known = false;
-                ""
-            }
-        },
-    });
-    let is_whole = expanded.matches('{').count() == expanded.matches('}').count();
-    (is_whole && is_known).then(|| format!("{{ {expanded}¶}}"))
-}
-
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is a constant")
 }

@@ -2,10 +2,18 @@
 //!
 //! In every suite, nothing that ptxas accepts may be an error of `warplight check`.
 
+mod asm;
 pub mod forms;
 pub mod gates;
 pub mod inline;
 pub mod modules;
 pub mod mutants;
+mod mutation;
 mod trial;
 pub mod words;
+
+use regex::Regex;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is a constant")
+}

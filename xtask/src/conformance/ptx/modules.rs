@@ -10,8 +10,8 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::inline::pattern;
-use super::mutants::misspell;
+use super::mutation::misspell;
+use super::pattern;
 use super::trial::{self, Header, Trial, Verdict};
 use crate::catalog::ptx::words::Words;
 use crate::ptxas::{self, Ptxas};

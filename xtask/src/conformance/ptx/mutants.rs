@@ -9,9 +9,9 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use regex::{Captures, Regex};
 
-use super::forms::{OPERAND_KINDS, has_room};
-use super::inline::{self, ARCHITECTURES, pattern};
-use super::trial::{self, Header, Trial, Verdict};
+use super::mutation::{OPERAND_KINDS, has_room, misspell};
+use super::trial::{self, ARCHITECTURES, Header, Trial, Verdict};
+use super::{asm, pattern};
 use crate::catalog::ptx::forms::{self, split_operands};
 use crate::catalog::ptx::survey::Survey;
 use crate::catalog::ptx::words::Words;
@@ -72,7 +72,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     // A statement is at home on the first architecture that accepts it.
     let mut homeless = all.clone();
     for architecture in ARCHITECTURES {
-        let header = inline::newest_on(architecture)?;
+        let header = Header::newest_on(architecture)?;
         let trials = trial::ask(&ptxas, &header, texts("", &homeless))?;
         let mut verdicts = trials.iter().map(|trial| trial.verdict == Verdict::Accepted);
         let valid: Vec<_> = homeless.extract_if(.., |_| verdicts.next() == Some(true)).collect();
@@ -134,23 +134,9 @@ fn texts(origin: &'static str, statements: &[Statement]) -> Vec<(&'static str, S
     statements.iter().map(|statement| (origin, statement.text())).collect()
 }
 
-/// `word` with a letter dropped, doubled or moved.
-pub fn misspell(word: &str, rng: &mut Rng) -> Option<String> {
-    let mut letters: Vec<char> = word.chars().collect();
-    let is_pair = |&at: &usize| letters[at - 1..=at].iter().all(char::is_ascii_alphanumeric);
-    let at = rng.choice((1..letters.len()).filter(is_pair).collect::<Vec<_>>())?;
-    match rng.u8(..3) {
-        0 => _ = letters.remove(at),
-        1 => letters.insert(at, letters[at]),
-        _ if letters[at].is_ascii_alphabetic() => letters.swap(at - 1, at),
-        _ => return None,
-    }
-    Some(letters.into_iter().collect())
-}
-
 /// One statement for each opcode, number of operands and special register of the corpus.
 fn real_statements() -> Result<Vec<Statement>> {
-    let (modules, inline) = (corpus::ptx::modules()?, inline::statements()?);
+    let (modules, inline) = (corpus::ptx::modules()?, asm::statements()?);
     let inline: Vec<String> =
         inline.iter().map(|it| it.expanded.replace(['¶', ';'], ";\n")).collect();
     let inputs = (&modules, &inline, include_str!("mutants.rs"));

@@ -5,11 +5,15 @@ use std::fmt::{self, Display};
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use warplight_schema::Version;
 
+use crate::catalog::ptx::words::Words;
 use crate::product::{self, Finding};
 use crate::ptxas::{self, Answer, PRELUDE, Ptxas, Severity};
+
+/// Where real statements are tried, oldest first.
+pub const ARCHITECTURES: [&str; 5] = ["sm_75", "sm_89", "sm_90a", "sm_100a", "sm_120a"];
 
 /// The least share of ptxas's refusals that the command must repeat, in percent.
 const CAUGHT: f64 = 98.0;
@@ -31,6 +35,14 @@ const ABOUT_OPERANDS: &[&str] = &[
 pub struct Header {
     pub version: Version,
     pub target: String,
+}
+
+impl Header {
+    /// The one that the newest nvcc writes for `architecture`.
+    pub fn newest_on(architecture: &str) -> Result<Self> {
+        let version = *Words::read()?.versions.last().context("there is no version")?;
+        Ok(Self { version, target: architecture.to_owned() })
+    }
 }
 
 impl Display for Header {
