@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use warplight_schema::Version;
 
-use crate::{corpus, process, tools, workspace};
+use crate::{process, tools, workspace};
 
 /// What the questions of [`Ptxas::ask`] may refer to. Each register is named after its type.
 pub const PRELUDE: &str = "\
@@ -75,7 +75,7 @@ impl Ptxas {
     /// The same, but never run twice on one module.
     pub fn remembering() -> Result<Self> {
         let ptxas = Self::newest()?;
-        let memory = corpus::derived("ptxas-runs", &ptxas.identity()?, |_| Ok(()))?;
+        let memory = workspace::derived("ptxas-runs", &ptxas.identity()?, |_| Ok(()))?;
         Ok(Self { memory: Some(memory), ..ptxas })
     }
 

@@ -1,10 +1,12 @@
-//! Where things are in the checkout, and the built product.
+//! Where things are: the checkout, the built product, and the cache.
 
+use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 
 use crate::process;
 
@@ -35,6 +37,22 @@ pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Path
         }
     }
     Ok(directory)
+}
+
+/// A directory in the cache that `fill` makes anew whenever `inputs` change.
+///
+/// A package's path holds its hash, so a path in the cache stands for the content too.
+pub fn derived(
+    name: &str,
+    inputs: &impl Debug,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    cached(&format!("{name}-{}", fingerprint(inputs)), fill)
+}
+
+/// A short hash of `value`, which is the same in every run.
+pub fn fingerprint(value: &impl Debug) -> String {
+    format!("{:.12x}", Sha256::digest(format!("{value:?}")))
 }
 
 /// The directory for downloads and for whatever else is slow to make.

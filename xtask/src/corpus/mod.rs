@@ -6,12 +6,10 @@
 pub mod ptx;
 mod translate;
 
-use std::fmt::Debug;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 
 use crate::{packages, workspace};
 
@@ -143,8 +141,8 @@ impl Tree {
 /// Joins a fixed, evenly drawn choice of whole `files` into one of about 2 MB, or of all there is.
 pub fn sample(mut files: Vec<PathBuf>, extension: &str) -> Result<PathBuf> {
     let name = format!("sample.{extension}");
-    let directory = derived("sample", &(files.clone(), &name, SAMPLE_LEN), |into| {
-        files.sort_by_cached_key(|file| fingerprint(&file.file_name()));
+    let directory = workspace::derived("sample", &(files.clone(), &name, SAMPLE_LEN), |into| {
+        files.sort_by_cached_key(|file| workspace::fingerprint(&file.file_name()));
         let mut sample = Vec::new();
         for file in &files {
             let text = fs::read(file)?;
@@ -157,21 +155,6 @@ pub fn sample(mut files: Vec<PathBuf>, extension: &str) -> Result<PathBuf> {
         Ok(fs::write(into.join(&name), sample)?)
     })?;
     Ok(directory.join(name))
-}
-
-/// A directory in the cache that `fill` makes anew whenever `inputs` change.
-///
-/// A package's path holds its hash, so a path in the cache stands for the content too.
-pub fn derived(
-    name: &str,
-    inputs: &impl Debug,
-    fill: impl FnOnce(&Path) -> Result<()>,
-) -> Result<PathBuf> {
-    workspace::cached(&format!("{name}-{}", fingerprint(inputs)), fill)
-}
-
-fn fingerprint(value: &impl Debug) -> String {
-    format!("{:.12x}", Sha256::digest(format!("{value:?}")))
 }
 
 fn python_with_kernels() -> Result<Vec<PathBuf>> {

@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::{Tree, derived};
-use crate::{process, tools};
+use super::Tree;
+use crate::{process, tools, workspace};
 
 /// Every module. The first run compiles them, in about two minutes of CPU time.
 pub fn modules() -> Result<Vec<PathBuf>> {
@@ -127,18 +127,21 @@ impl Inputs {
 impl Module {
     fn compile(&self, inputs: &Inputs) -> Result<PathBuf> {
         let name = format!("{}.{}.ptx", self.name, self.architecture);
-        let directory = derived("ptx", &(self, inputs, HASHCAT_MACROS, HASHCAT_AS_CUDA), |into| {
-            eprintln!("compiling {name}");
-            let (scratch, module) = (tempfile::tempdir()?, into.join(&name));
-            let mut compiler = self.compiler(inputs, scratch.path())?;
-            process::stdout(compiler.args(self.flags).args(["-w", "-o"]).arg(&module))?;
+        let directory =
+            workspace::derived("ptx", &(self, inputs, HASHCAT_MACROS, HASHCAT_AS_CUDA), |into| {
+                eprintln!("compiling {name}");
+                let (scratch, module) = (tempfile::tempdir()?, into.join(&name));
+                let mut compiler = self.compiler(inputs, scratch.path())?;
+                process::stdout(compiler.args(self.flags).args(["-w", "-o"]).arg(&module))?;
 
-            // Given a virtual architecture, ptxas parses and checks but makes no code.
-            let mut ptxas = Command::new(inputs.toolkit.join("ptxas"));
-            ptxas.args(["-c", "-o", "/dev/null", "-arch"]);
-            process::stdout(ptxas.arg(self.architecture.replace("sm", "compute")).arg(&module))?;
-            Ok(())
-        })?;
+                // Given a virtual architecture, ptxas parses and checks but makes no code.
+                let mut ptxas = Command::new(inputs.toolkit.join("ptxas"));
+                ptxas.args(["-c", "-o", "/dev/null", "-arch"]);
+                process::stdout(
+                    ptxas.arg(self.architecture.replace("sm", "compute")).arg(&module),
+                )?;
+                Ok(())
+            })?;
         Ok(directory.join(name))
     }
 

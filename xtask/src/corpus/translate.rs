@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use regex::Regex;
 
-use super::{Tree, derived, has_extension};
+use super::{Tree, has_extension};
 use crate::workspace;
 
 /// A pattern, and what replaces it.
@@ -39,7 +39,7 @@ pub fn nvshmem() -> Result<Vec<PathBuf>> {
 
 /// Translates those of `files` that a rule applies to.
 fn translate(files: &[PathBuf], rules: &[Rule], extension: &str) -> Result<Vec<PathBuf>> {
-    let directory = derived("translated", &(files, rules, extension), |into| {
+    let directory = workspace::derived("translated", &(files, rules, extension), |into| {
         let compile = |&(pattern, replacement): &Rule| Ok((Regex::new(pattern)?, replacement));
         let rules = rules.iter().map(compile).collect::<Result<Vec<_>>>()?;
         for (number, file) in files.iter().enumerate() {

@@ -12,8 +12,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::{Verdict, findings};
+use crate::corpus::Tree;
 use crate::corpus::ptx::HASHCAT_MACROS;
-use crate::corpus::{Tree, derived};
 use crate::{process, tools, workspace};
 
 const SEED: u64 = 6;
@@ -129,7 +129,7 @@ impl Project {
         let planted = places.into_iter().filter(has_room).take(PLANTS);
         let mut verdicts = BTreeMap::from_iter(planted.map(|place| (place, Verdict::Fine)));
 
-        let copy = derived("planted", &(root, &chosen, statements, SEED), |copy| {
+        let copy = workspace::derived("planted", &(root, &chosen, statements, SEED), |copy| {
             process::stdout(Command::new("cp").arg("-RL").arg(root.join(".")).arg(copy))?;
             for (file, lines) in &chosen {
                 let text = workspace::read(&root.join(file))?;
@@ -160,7 +160,7 @@ impl Project {
     fn compiled_statements(&self, root: &Path) -> Result<Vec<(PathBuf, usize)>> {
         let (toolkit, clang) = (tools::newest_toolkit()?, tools::clang()?);
         let inputs = (root, self.units, self.include, &toolkit, HASHCAT_MACROS, STARTS);
-        let directory = derived("compiled-lines", &inputs, |into| {
+        let directory = workspace::derived("compiled-lines", &inputs, |into| {
             let mut places = BTreeSet::new();
             for unit in self.units.split(' ') {
                 let mut compiler = self.preprocessor(&toolkit, &clang);

@@ -10,7 +10,7 @@ use regex::Regex;
 use warplight_schema::Version;
 
 use crate::catalog::cuda::GRAPHICS_STUBS;
-use crate::{corpus, packages, process, tools};
+use crate::{packages, process, tools, workspace};
 
 pub struct Nvcc {
     pub release: Version,
@@ -65,7 +65,7 @@ impl Nvcc {
     pub fn messages(&self, gpu: u16, source: &str) -> Result<(bool, String)> {
         let arguments = ["-c", &format!("-arch=sm_{gpu}"), "-Xcudafe=--error_limit=100000"];
         let inputs = (&self.program, &self.options, arguments, source);
-        let directory = corpus::derived("nvcc-messages", &inputs, |into| {
+        let directory = workspace::derived("nvcc-messages", &inputs, |into| {
             let output = self.run(source, &arguments)?;
             ensure!(output.status.code().is_some(), "nvcc was stopped: {}", output.status);
             let answer = (output.status.success(), String::from_utf8_lossy(&output.stderr));

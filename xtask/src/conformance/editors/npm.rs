@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{corpus, process, workspace};
+use crate::{process, workspace};
 
 /// `node xtask/clients/SCRIPT`, with the project's packages installed.
 pub fn node(script: &str) -> Result<Command> {
@@ -28,7 +28,7 @@ pub fn lint(_warplight: &Path) -> Result<()> {
 pub fn project() -> Result<PathBuf> {
     let project = workspace::root().join("xtask/clients");
     let lock = workspace::read(&project.join("package-lock.json"))?;
-    let installed = corpus::derived("clients", &lock, |into| {
+    let installed = workspace::derived("clients", &lock, |into| {
         for file in [".npmrc", "package.json", "package-lock.json"] {
             fs::copy(project.join(file), into.join(file))?;
         }

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use crate::corpus::{self, Language, Tree};
+use crate::corpus::{Language, Tree};
 use crate::product::{self, Token};
 use crate::workspace;
 
@@ -50,7 +50,7 @@ pub fn all(warplight: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for (language, lang, extension, files, prefixes) in sources {
         let inputs = (&files, prefixes, count, include_str!("samples.rs"));
-        let directory = corpus::derived("editor-samples", &inputs, |into| {
+        let directory = workspace::derived("editor-samples", &inputs, |into| {
             for (number, text) in choose(&files, prefixes, count)?.iter().enumerate() {
                 fs::write(into.join(format!("{language}-{number}.{extension}")), text)?;
             }

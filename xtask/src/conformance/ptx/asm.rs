@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 
 use super::mutation::misspell;
 use super::pattern;
-use crate::corpus::{self, Tree};
+use crate::corpus::Tree;
 use crate::workspace;
 
 pub const TREES: [Tree; 2] = [Tree::Cutlass, Tree::Cccl];
@@ -42,7 +42,7 @@ impl Statement {
 /// The distinct statements of the libraries.
 pub fn statements() -> Result<Vec<Statement>> {
     let roots = TREES.map(Tree::root).into_iter().collect::<Result<Vec<_>>>()?;
-    let directory = corpus::derived("asm", &(roots, include_str!("asm.rs")), |into| {
+    let directory = workspace::derived("asm", &(roots, include_str!("asm.rs")), |into| {
         let mut rows = BTreeMap::new();
         for tree in TREES {
             let texts = tree.sources()?.into_par_iter().map(|file| workspace::read(&file));

@@ -140,7 +140,7 @@ fn real_statements() -> Result<Vec<Statement>> {
     let inline: Vec<String> =
         inline.iter().map(|it| it.expanded.replace(['¶', ';'], ";\n")).collect();
     let inputs = (&modules, &inline, include_str!("mutants.rs"));
-    let directory = corpus::derived("statements", &inputs, |into| {
+    let directory = workspace::derived("statements", &inputs, |into| {
         let line = pattern(r"(?m)^[ \t{]*(?:@!?%?\w+\s+)?([a-z][\w.:]*)((?:[ \t][^;:\n]*)?);");
         let (special, mut distinct) = (pattern(r"%[a-z_]{3,}"), BTreeMap::new());
         let modules = modules.iter().map(|module| workspace::read(module));

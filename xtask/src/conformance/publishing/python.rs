@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
 use super::{browser, copy_into, installs, judge, run_in};
-use crate::{corpus, process, workspace};
+use crate::{process, workspace};
 
 pub fn tests(_warplight: &Path) -> Result<()> {
     let environment = Environment::with_tools(&wheel()?)?;
@@ -116,7 +116,7 @@ impl Environment {
 /// A virtual environment with the pinned tools. It has been moved, so its scripts need `python -m`.
 fn tools() -> Result<PathBuf> {
     let requirements = workspace::root().join("xtask/publishing/requirements.txt");
-    corpus::derived("python-tools", &workspace::read(&requirements)?, |into| {
+    workspace::derived("python-tools", &workspace::read(&requirements)?, |into| {
         run_in(into, "python3", "-m venv .")?;
         let mut pip = Command::new(into.join("bin/python"));
         process::stdout(pip.args(["-m", "pip", "install", "-q", "-r"]).arg(&requirements)).map(drop)

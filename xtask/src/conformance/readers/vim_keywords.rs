@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::conformance::editors::vim;
-use crate::{corpus, process, workspace};
+use crate::{process, workspace};
 
 /// The percentage that must be recovered from the files without conditionals.
 const FLOOR: usize = 98;
@@ -62,7 +62,7 @@ fn listings() -> Result<Vec<Listing>> {
     let (program, script) = (vim::program()?, workspace::root().join("xtask/clients/keywords.vim"));
     let version = process::stdout(Command::new(&program).arg("--version"))?;
     let inputs = (version, workspace::read(&script)?);
-    let directory = corpus::derived("vim-keywords", &inputs, |into| {
+    let directory = workspace::derived("vim-keywords", &inputs, |into| {
         // A Vim for each file, since some leave settings and commands behind.
         for entry in fs::read_dir(folder()?)? {
             let file = entry?.path();

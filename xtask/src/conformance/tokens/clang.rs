@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::{Kind, Lexeme};
-use crate::corpus::{self, Language};
+use crate::corpus::Language;
 use crate::{process, tools, workspace};
 
 const RAW_LEXER: &str = include_str!("raw_lexer.c");
@@ -32,7 +32,7 @@ pub fn answers(files: &[PathBuf], language: Language) -> Result<Vec<PathBuf>> {
         Language::OpenShmem => ["-xc", "-std=c23"],
         _ => ["-xc++", "-std=c++20"],
     };
-    let directory = corpus::derived("raw-tokens", &(files, arguments, RAW_LEXER), |into| {
+    let directory = workspace::derived("raw-tokens", &(files, arguments, RAW_LEXER), |into| {
         let lexer = raw_lexer()?;
         files.par_chunks(BATCH).enumerate().try_for_each(|(batch, files)| {
             let answers = process::stdout(Command::new(&lexer).args(arguments).args(files))?;
@@ -48,7 +48,7 @@ pub fn answers(files: &[PathBuf], language: Language) -> Result<Vec<PathBuf>> {
 fn raw_lexer() -> Result<PathBuf> {
     let clang = tools::clang()?;
     tools::debian(&["libclang-19-dev"])?;
-    let directory = corpus::derived("raw-lexer", &RAW_LEXER, |into| {
+    let directory = workspace::derived("raw-lexer", &RAW_LEXER, |into| {
         fs::write(into.join("raw_lexer.c"), RAW_LEXER)?;
         let mut compile = Command::new(clang);
         compile.args(["-O2", "-Wall", "-Wextra", "-Werror", "-I/usr/lib/llvm-19/include"]);
