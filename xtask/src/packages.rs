@@ -21,6 +21,16 @@ pub fn releases(set: &str) -> Result<Vec<String>> {
     Ok(releases)
 }
 
+/// The last of the [`releases`] of `set`.
+pub fn newest(set: &str) -> Result<String> {
+    releases(set)?.pop().with_context(|| format!("xtask/packages.tsv pins nothing for {set}"))
+}
+
+/// What [`fetch`] gives for the [`newest`] release of `set`.
+pub fn fetch_newest(set: &str) -> Result<PathBuf> {
+    fetch(set, &newest(set)?)
+}
+
 /// A directory in which all the packages of one release are unpacked over each other.
 pub fn fetch(set: &str, release: &str) -> Result<PathBuf> {
     let mut pins = pins()?;

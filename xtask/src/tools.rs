@@ -51,8 +51,7 @@ pub fn clang() -> Result<PathBuf> {
 
 /// The `bin` directory of the newest CUDA toolkit, which holds `nvcc` and `ptxas`.
 pub fn newest_toolkit() -> Result<PathBuf> {
-    let newest = packages::releases("nvcc")?.pop().context("no nvcc is pinned")?;
-    toolkit(&newest)
+    toolkit(&packages::newest("nvcc")?)
 }
 
 /// The `bin` directory of a CUDA toolkit that is pinned in the set `nvcc`, such as `12.9`.

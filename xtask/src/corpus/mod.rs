@@ -9,7 +9,7 @@ mod translate;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::{packages, workspace};
 
@@ -107,7 +107,7 @@ impl Tree {
             Self::PyOpenCl => ("pyopencl", "pyopencl"),
             Self::OpenMpi => ("openmpi-source", ""),
         };
-        Ok(package(set)?.join(inside))
+        Ok(packages::fetch_newest(set)?.join(inside))
     }
 
     /// The project's own GPU or OpenSHMEM code, without its copies of other projects.
@@ -161,7 +161,7 @@ fn python_with_kernels() -> Result<Vec<PathBuf>> {
     let signs = ["__global__", "__device__", "__kernel", "get_global_id", "threadIdx"];
     let mut files = Vec::new();
     for set in ["cupy", "pyopencl", "cutlass"] {
-        for file in workspace::files_under(&package(set)?)? {
+        for file in workspace::files_under(&packages::fetch_newest(set)?)? {
             if has_extension(&file, &["py"]) {
                 let text = workspace::read(&file)?;
                 files.extend(signs.iter().any(|sign| text.contains(sign)).then_some(file));
@@ -169,11 +169,6 @@ fn python_with_kernels() -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-fn package(set: &str) -> Result<PathBuf> {
-    let newest = packages::releases(set)?.pop().with_context(|| format!("no {set} is pinned"))?;
-    packages::fetch(set, &newest)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

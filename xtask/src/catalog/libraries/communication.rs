@@ -1,6 +1,6 @@
 //! NVSHMEM and NCCL. No toolkit ships them, so their versions are their own.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use warplight_schema::Api;
 
 use super::{declared, header, roots, unit_with_cuda};
@@ -26,7 +26,7 @@ pub fn nccl() -> Result<Extraction> {
 }
 
 fn extract(api: Api, headers: &[&str]) -> Result<Extraction> {
-    let cuda = packages::releases("cuda")?.pop().context("no CUDA is pinned")?;
+    let cuda = packages::newest("cuda")?;
     let mut rules = Rules::read(&format!("names/{api}.tsv"))?;
     let mut history = History::default();
     for name in packages::releases(api.name())? {

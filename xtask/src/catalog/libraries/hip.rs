@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use regex::Regex;
 use warplight_schema::{Api, Since, Version};
 
@@ -97,7 +97,7 @@ fn unit(roots: Vec<PathBuf>) -> Unit {
 
 /// Adds the names that only the Cython declarations of the newest bindings have.
 fn add_bound_names(entries: &mut Vec<Entry>, rules: &mut Rules) -> Result<()> {
-    let release = packages::releases("hip-bindings")?.pop().context("no bindings are pinned")?;
+    let release = packages::newest("hip-bindings")?;
     let directory = packages::fetch("hip-bindings", &release)?;
     let text = workspace::read(&directory.join("rocm/bindings/cyhip.pxd"))?;
     let mut known: HashSet<String> = entries.iter().map(Entry::qualified_name).collect();

@@ -29,9 +29,8 @@ impl Nvcc {
         let gpus: BTreeSet<u16> =
             listing.lines().filter_map(|line| line.strip_prefix("sm_")?.parse().ok()).collect();
         let oldest_gpu = *gpus.first().context("nvcc lists no GPU")?;
-        let newest = packages::releases("cuda-profiler")?.pop().context("no profiler is pinned")?;
         let profiler =
-            packages::fetch("cuda-profiler", &newest)?.join("targets/x86_64-linux/include");
+            packages::fetch_newest("cuda-profiler")?.join("targets/x86_64-linux/include");
         Ok(Self {
             release: release.parse()?,
             oldest_gpu,

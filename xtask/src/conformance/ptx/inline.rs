@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::ptxas::Ptxas;
 use crate::{packages, product};
 
 pub fn run(warplight: &Path) -> Result<()> {
-    let release = packages::releases("nvcc")?.pop().context("no nvcc is pinned")?;
+    let release = packages::newest("nvcc")?;
     for tree in TREES {
         let arguments = [".", "--cuda", &release, "--arch", &ARCHITECTURES.join(",")];
         let mut found = product::check(warplight, &tree.root()?, arguments)?;
