@@ -7,13 +7,18 @@ import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+/** Starts the Chromium that is on the `PATH`. */
+export function launch() {
+  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath });
+}
+
 /**
  * Gives `work` a page that can reach only files.
  * @param {(page: Page) => Promise<void>} work
  */
 export async function withPage(work) {
-  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await launch();
   try {
     const page = await browser.newPage({ viewport: { width: 900, height: 640 } });
     await page.route(/^https?:/, (route) => route.abort());

@@ -9,12 +9,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { launch } from "./chromium.js";
 
 const [url, folder, settingsFile, warplight, screenshot] = process.argv.slice(2);
 const PATIENCE = 120_000;
 
-const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1000, height: 860 }, deviceScaleFactor: 1.5 });
 page.setDefaultTimeout(PATIENCE);
 await page.route((address) => address.hostname !== "127.0.0.1", (route) => route.abort());

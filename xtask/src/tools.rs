@@ -1,6 +1,6 @@
 //! Installing the programs that act as judges and peers. One that cannot be had is an error.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -49,6 +49,28 @@ pub fn clang() -> Result<PathBuf> {
     Ok("clang-19".into())
 }
 
+/// The directory of the headers that come with [`clang`].
+pub fn clang_headers() -> Result<PathBuf> {
+    let resources = process::stdout(Command::new(clang()?).arg("-print-resource-dir"))?;
+    Ok(Path::new(resources.trim()).join("include"))
+}
+
+/// Debian's Vim.
+pub fn vim() -> Result<PathBuf> {
+    debian(&["vim"])?;
+    Ok("vim".into())
+}
+
+/// The Neovim that judges the packs and the server.
+pub fn neovim() -> Result<PathBuf> {
+    Ok(conda("nvim", "0.12.2")?.join("nvim"))
+}
+
+/// Installs Chromium, with the font that the pictures are drawn in.
+pub fn chromium() -> Result<()> {
+    debian(&["chromium", "fonts-dejavu-core"])
+}
+
 /// The `bin` directory of the newest CUDA toolkit, which holds `nvcc` and `ptxas`.
 pub fn newest_toolkit() -> Result<PathBuf> {
     toolkit(&packages::newest("nvcc")?)
@@ -56,6 +78,7 @@ pub fn newest_toolkit() -> Result<PathBuf> {
 
 /// The `bin` directory of a CUDA toolkit that is pinned in the set `nvcc`, such as `12.9`.
 pub fn toolkit(release: &str) -> Result<PathBuf> {
+    // nvcc preprocesses with the host's C++ compiler.
     debian(&["g++"])?;
     let root = packages::fetch("nvcc", release)?;
     let conda_target = root.join("targets/x86_64-linux");

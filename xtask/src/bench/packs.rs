@@ -9,7 +9,7 @@ use super::measure;
 use super::table::{self, Target};
 use crate::conformance::editors::{self, npm, vim};
 use crate::corpus::Language;
-use crate::{process, workspace};
+use crate::{process, tools, workspace};
 
 const LINES: usize = 1000;
 const MAX_ADDED_SHARE: Target = Target::AtMost(25.0);
@@ -22,7 +22,7 @@ const LANGUAGES: [(Language, &str, &str, &str); 3] = [
 ];
 
 pub fn vim(warplight: &Path) -> Result<()> {
-    let (pack, program) = (editors::export(warplight, "vim")?, vim::program()?);
+    let (pack, program) = (editors::export(warplight, "vim")?, tools::vim()?);
     let directory = tempfile::tempdir()?;
     // Asking for each line's last character has Vim parse every line once, as drawing does.
     let draw = "for n in range(1, line('$')) | call synID(n, col([n, '$']) - 1, 1) | endfor";

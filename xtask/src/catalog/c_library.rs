@@ -2,14 +2,12 @@
 //! often list them, and an audit must not call them misspelt.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::process::Command;
 
 use anyhow::Result;
 
 use super::Extraction;
 use super::headers::{Form, Unit};
-use crate::{packages, process, tools};
+use crate::{packages, tools};
 
 /// Where the list goes, from the catalog's `data`.
 const FILE: &str = "../../packs/data/c-library.txt";
@@ -25,10 +23,9 @@ const HEADERS: &str = "assert complex ctype errno fenv float inttypes iso646 lim
 
 pub fn extract() -> Result<Extraction> {
     let musl = packages::fetch("musl", "1.2")?.join("usr/include/x86_64-linux-musl");
-    // `stdatomic.h` comes with the compiler.
-    let resources = process::stdout(Command::new(tools::clang()?).arg("-print-resource-dir"))?;
     let unit = Unit {
-        roots: vec![musl, Path::new(resources.trim()).join("include")],
+        // `stdatomic.h` comes with the compiler.
+        roots: vec![musl, tools::clang_headers()?],
         headers: HEADERS.split_whitespace().map(|stem| format!("{stem}.h")).collect(),
         arguments: ["-xc", "-std=c17", "-nostdinc", "-D_XOPEN_SOURCE=700"].map(Into::into).into(),
         ..Unit::default()

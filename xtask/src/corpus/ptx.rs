@@ -97,8 +97,6 @@ struct Inputs {
 
 impl Inputs {
     fn fetch() -> Result<Self> {
-        // nvcc preprocesses with the host's C++ compiler.
-        tools::debian(&["g++"])?;
         Ok(Self {
             toolkit: tools::newest_toolkit()?,
             clang: tools::clang()?,

@@ -1,8 +1,6 @@
 //! OpenCL C: clang's `opencl-c.h`, read once under each standard.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::process::Command;
 
 use anyhow::Result;
 use warplight_schema::{Api, Since, Version};
@@ -10,7 +8,7 @@ use warplight_schema::{Api, Since, Version};
 use super::{apply_specification, forms};
 use crate::catalog::headers::{Declaration, Unit};
 use crate::catalog::{Entry, Extraction};
-use crate::{process, tools};
+use crate::tools;
 
 const API: Api = Api::OpenClC;
 
@@ -25,8 +23,7 @@ pub fn arguments(standard: Version) -> Vec<String> {
 }
 
 pub fn extract() -> Result<Extraction> {
-    let resources = process::stdout(Command::new(tools::clang()?).arg("-print-resource-dir"))?;
-    let include = PathBuf::from(resources.trim()).join("include").canonicalize()?;
+    let include = tools::clang_headers()?.canonicalize()?;
     let mut entries = BTreeMap::new();
     let mut overloads = forms::Overloads::new();
     for standard in STANDARDS.map(|(major, minor)| Version::new(major, minor)) {

@@ -10,10 +10,8 @@ use crate::{process, tools, workspace};
 const SCRIPT: &str = "call writefile([&filetype, synIDattr(synID(1, 1, 1), 'name')], 'seen') | qa!";
 
 pub fn run(warplight: &Path) -> Result<()> {
-    tools::debian(&["vim"])?;
-    let neovim = tools::conda("nvim", "0.12.2")?.join("nvim");
     for (editor, program, flag) in
-        [("vim", "vim".into(), "--not-a-term"), ("neovim", neovim, "--headless")]
+        [("vim", tools::vim()?, "--not-a-term"), ("neovim", tools::neovim()?, "--headless")]
     {
         let home = Home::with_pack(warplight, editor)?;
         home.write(".vimrc", "syntax on\n")?;

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::spans::Span;
 use super::{textmate, vim};
-use crate::{product, workspace};
+use crate::{product, tools, workspace};
 
 /// What the originals have and the packs change on purpose.
 const CORRECTED: &[&str] = &[
@@ -48,7 +48,7 @@ pub fn run(warplight: &Path) -> Result<()> {
         fs::copy(originals.join(&file), old.path().join("syntax").join(&file))?;
         let probe = Probe::new(warplight, &originals.join(&file), syntax, "txt")?;
         let colour =
-            |pack: &Path| vim::colour(&vim::program()?, pack, &[probe.file.path().into()], syntax);
+            |pack: &Path| vim::colour(&tools::vim()?, pack, &[probe.file.path().into()], syntax);
         // The catalog knows better what is deprecated.
         let group =
             |style: &str| style.split(' ').next().unwrap_or(style).replace("Deprecated", "");

@@ -16,7 +16,7 @@ use super::npm;
 use crate::{process, tools, workspace};
 
 pub fn neovim(warplight: &Path) -> Result<()> {
-    let program = tools::conda("nvim", "0.12.2")?.join("nvim");
+    let program = tools::neovim()?;
     let home = home_with_examples(warplight, "neovim")?;
     home.write("script.lua", include_str!("../../../clients/lsp.lua"))?;
     let mut neovim = home.command(program);
@@ -48,7 +48,7 @@ pub fn eglot(warplight: &Path) -> Result<()> {
 
 /// Leaves a screenshot in `target/vscode.png`: the README's, or that of a failure.
 pub fn vscode(warplight: &Path) -> Result<()> {
-    tools::debian(&["chromium", "fonts-dejavu-core"])?;
+    tools::chromium()?;
     let bin = tools::conda("code-server", "4.114.0")?;
     let home = Home::empty()?;
     copy_examples(&home)?;

@@ -11,17 +11,11 @@ use super::spans::{self, Span};
 use crate::{process, tools, workspace};
 
 pub fn vim(warplight: &Path) -> Result<()> {
-    run(warplight, "vim", &program()?)
+    run(warplight, "vim", &tools::vim()?)
 }
 
 pub fn neovim(warplight: &Path) -> Result<()> {
-    run(warplight, "neovim", &tools::conda("nvim", "0.12.2")?.join("nvim"))
-}
-
-/// Debian's Vim.
-pub fn program() -> Result<PathBuf> {
-    tools::debian(&["vim"])?;
-    Ok("vim".into())
+    run(warplight, "neovim", &tools::neovim()?)
 }
 
 fn run(warplight: &Path, name: &str, program: &Path) -> Result<()> {

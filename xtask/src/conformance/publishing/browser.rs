@@ -41,7 +41,7 @@ pub fn themes(warplight: &Path) -> Result<()> {
 
 /// Runs a client that opens the files of `directory` in Chromium.
 pub fn visit(script: &str, directory: &Path) -> Result<()> {
-    tools::debian(&["chromium", "fonts-dejavu-core"])?;
+    tools::chromium()?;
     print!("{}", judge(npm::node(script)?.arg(pictures()?).current_dir(directory))?);
     Ok(())
 }

@@ -11,7 +11,7 @@ use regex::Regex;
 use regex_syntax::hir::literal::Extractor;
 
 use crate::conformance::editors::{spans, textmate, vim};
-use crate::{process, product, workspace};
+use crate::{process, product, tools, workspace};
 
 /// A file that a real client can load.
 struct Original {
@@ -148,7 +148,7 @@ fn in_vim(
     prefix: &str,
     names: &BTreeSet<String>,
 ) -> Result<BTreeSet<String>> {
-    let colour = |file: &Path| vim::colour(&vim::program()?, pack, &[file.into()], syntax);
+    let colour = |file: &Path| vim::colour(&tools::vim()?, pack, &[file.into()], syntax);
     coloured(names, "txt", colour, |style| style.starts_with(prefix))
 }
 

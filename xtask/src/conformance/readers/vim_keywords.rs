@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::conformance::editors::vim;
-use crate::{process, workspace};
+use crate::{process, tools, workspace};
 
 /// The percentage that must be recovered from the files without conditionals.
 const FLOOR: usize = 98;
@@ -53,13 +53,13 @@ pub fn run(warplight: &Path) -> Result<()> {
 
 /// The `syntax` folder of Debian's Vim.
 pub fn folder() -> Result<PathBuf> {
-    let mut vim = vim::session(&vim::program()?, None);
+    let mut vim = vim::session(&tools::vim()?, None);
     let runtime = process::stdout(vim.args(["-c", "put =$VIMRUNTIME | print", "-c", "qall!"]))?;
     Ok(Path::new(runtime.trim()).join("syntax"))
 }
 
 fn listings() -> Result<Vec<Listing>> {
-    let (program, script) = (vim::program()?, workspace::root().join("xtask/clients/keywords.vim"));
+    let (program, script) = (tools::vim()?, workspace::root().join("xtask/clients/keywords.vim"));
     let version = process::stdout(Command::new(&program).arg("--version"))?;
     let inputs = (version, workspace::read(&script)?);
     let directory = workspace::derived("vim-keywords", &inputs, |into| {
