@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use nix::unistd::geteuid;
 
 use crate::{packages, process, workspace};
 
@@ -25,8 +26,7 @@ pub fn debian(names: &[&str]) -> Result<()> {
 
 /// Runs `apt-get` as root.
 pub fn apt_get(arguments: &[&str]) -> Result<()> {
-    let is_root = process::stdout(Command::new("id").arg("-u"))?.trim() == "0";
-    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    let mut command = Command::new(if geteuid().is_root() { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-y", "-oDPkg::Lock::Timeout=600"]);
     process::stdout(command.args(arguments)).map(drop)
 }
