@@ -15,6 +15,18 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
 }
 
+/// A path in the third-party files and independent lists, which lie beside the checkout.
+pub fn shared(relative: &str) -> PathBuf {
+    root().join("../shared").join(relative)
+}
+
+/// The first block of code in `language` on a `page` of the docs.
+pub fn documented_code(page: &str, language: &str) -> Result<String> {
+    let text = read(&root().join("docs").join(page))?;
+    let code = text.split(&format!("```{language}\n")).nth(1).and_then(|it| it.split("```").next());
+    Ok(code.with_context(|| format!("docs/{page} has no block of {language}"))?.to_owned())
+}
+
 /// Builds the release command and returns its path.
 pub fn warplight() -> Result<PathBuf> {
     let build = ["build", "--release", "--package", "warplight"];

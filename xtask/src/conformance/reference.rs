@@ -28,8 +28,7 @@ const SHOWN: usize = 12;
 pub fn run(_: &Path) -> Result<()> {
     let mut short = Vec::new();
     for &(api, stem, floor) in LISTS {
-        let list =
-            workspace::read(&workspace::root().join(format!("../shared/reference/{stem}.tsv")))?;
+        let list = workspace::read(&workspace::shared(&format!("reference/{stem}.tsv")))?;
         let rows = list.lines().filter(|row| !row.starts_with('#'));
         let rows: Vec<Vec<&str>> = rows.map(|row| row.split('\t').collect()).collect();
         let held = compare(api, &rows, &catalog::committed(api)?);

@@ -28,7 +28,7 @@ const CORRECTED: &[&str] = &[
 ];
 
 pub fn run(warplight: &Path) -> Result<()> {
-    let originals = workspace::root().join("../shared/originals");
+    let originals = workspace::shared("originals");
     let mut lost = Vec::new();
     let mut report = |file: &str, had: usize, missing: Vec<String>| {
         let is_excused = |loss: &String| {

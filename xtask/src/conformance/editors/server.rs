@@ -29,9 +29,7 @@ pub fn neovim(warplight: &Path) -> Result<()> {
 pub fn eglot(warplight: &Path) -> Result<()> {
     tools::debian(&["emacs-nox", "elpa-eglot"])?;
     let home = home_with_examples(warplight, "emacs")?;
-    let manual = workspace::read(&workspace::root().join("docs/language-server.md"))?;
-    let lines = manual.split("```elisp\n").nth(1).and_then(|rest| rest.split("```").next());
-    let lines = lines.context("the manual has no lines for Emacs")?;
+    let lines = workspace::documented_code("language-server.md", "elisp")?;
     let script = include_str!("../../../clients/lsp.el");
     let (heading, script) = script.split_once('\n').unwrap_or_default();
     let init = format!(

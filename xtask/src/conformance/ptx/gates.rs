@@ -22,7 +22,7 @@ L0:
 /// Tries each statement of `ptx-gates.tsv` at every pair of target and version.
 pub fn run(warplight: &Path) -> Result<()> {
     let grid = Survey::new(&Words::read()?)?.grid;
-    let table = workspace::read(&workspace::root().join("../shared/reference/ptx-gates.tsv"))?;
+    let table = workspace::read(&workspace::shared("reference/ptx-gates.tsv"))?;
     let mut rows = Vec::new();
     for row in table.lines().filter(|row| !row.starts_with('#')) {
         let (statement, spans) =

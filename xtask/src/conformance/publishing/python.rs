@@ -17,10 +17,9 @@ pub fn tests(_warplight: &Path) -> Result<()> {
     let said = judge(environment.python().args(["-m", "pytest", "-q", "tests"]))?;
     println!("  {}", said.lines().last().unwrap_or_default());
 
-    let manual = workspace::read(&workspace::root().join("docs/python.md"))?;
-    let example = manual.split("```python\n").nth(1).and_then(|rest| rest.split("```").next());
+    let example = workspace::documented_code("python.md", "python")?;
     copy_into(environment.directory.path(), "examples")?;
-    judge(environment.python().args(["-c", example.context("the manual has no example")?]))?;
+    judge(environment.python().args(["-c", &example]))?;
     judge(environment.python().args(["-m", "mypy.stubtest", "warplight._core"])).map(drop)
 }
 

@@ -35,10 +35,9 @@ pub fn run(warplight: &Path) -> Result<()> {
 
 /// Each collection's name and files.
 pub fn all() -> Result<Vec<(&'static str, Vec<PathBuf>)>> {
-    let shared = workspace::root().join("../shared");
     let directories = [
-        ("originals", shared.join("originals")),
-        ("public files", shared.join("public")),
+        ("originals", workspace::shared("originals")),
+        ("public files", workspace::shared("public")),
         ("Vim's syntax folder", vim_keywords::folder()?),
         ("tm-grammars", npm::project()?.join("node_modules/tm-grammars/grammars")),
     ];

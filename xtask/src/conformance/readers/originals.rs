@@ -68,7 +68,7 @@ const FAULTS: &[(&str, &str, &str)] = &[
 ];
 
 pub fn run(warplight: &Path) -> Result<()> {
-    let directory = workspace::root().join("../shared/originals");
+    let directory = workspace::shared("originals");
     for original in &ORIGINALS {
         let path = directory.join(original.file);
         compare(warplight, original, &path).context(original.file)?;
