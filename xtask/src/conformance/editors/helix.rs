@@ -2,20 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use tempfile::TempDir;
 
 use super::home::Home;
 use super::samples::{self, Sample};
 use super::spans::{self, Span};
 use super::terminal;
+use super::tmux::{self, Window};
 use crate::product::Token;
-use crate::{process, tools};
-
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::tools;
 
 /// The scope of each class.
 const SCOPES: [(&str, &str); 11] = [
@@ -56,8 +52,14 @@ pub fn run(warplight: &Path) -> Result<()> {
         ("a.cu", "void f() {\ncudaThreadExit();\n}\n", "2gg", "cudaDeviceReset"),
         ("a.ptx", "ret;\n", " k", "instruction in ptx"),
     ] {
-        let window = Window::open(&home, &program, &home.write(name, text)?, (120, 30))?;
-        window.wait_for(wanted, || window.tmux(&["send-keys", keys]).map(drop))?;
+        let window = open(&home, &program, &home.write(name, text)?, (120, 30))?;
+        window.wait_for(&format!("`{wanted}`"), || {
+            let is_shown = window.screen()?.contains(wanted);
+            if !is_shown {
+                window.tmux(&["send-keys", keys])?;
+            }
+            Ok(is_shown)
+        })?;
     }
     println!("  helix starts the server, and shows a finding and a hover");
 
@@ -98,51 +100,17 @@ fn scopes() -> Vec<&'static str> {
 }
 
 fn colour(sample: &Sample, home: &Home, program: &Path) -> Result<Vec<Span>> {
-    let rows = sample.text.lines().count();
-    let width = sample.text.lines().map(str::len).max().unwrap_or(0) + 80;
-    let window = Window::open(home, program, &sample.path, (width, rows + 10))?;
+    let window = open(home, program, &sample.path, tmux::size_for(&sample.text))?;
     // The status line is drawn last.
-    window.wait_for(" NOR ", || Ok(()))?;
-    let screen = window.tmux(&["capture-pane", "-p", "-e", "-E", &(rows - 1).to_string()])?;
-    terminal::spans(&sample.text, &screen, &scopes())
+    window.wait_for("the status line", || Ok(window.screen()?.contains(" NOR ")))?;
+    terminal::spans(&sample.text, &window.coloured(sample.text.lines().count())?, &scopes())
 }
 
-/// Helix in a tmux server of its own.
-struct Window<'a> {
+fn open<'a>(
     home: &'a Home,
-    socket: TempDir,
-}
-
-impl<'a> Window<'a> {
-    fn open(home: &'a Home, program: &Path, file: &Path, size: (usize, usize)) -> Result<Self> {
-        let window = Self { home, socket: tempfile::tempdir()? };
-        let (width, height) = (size.0.to_string(), size.1.to_string());
-        let (program, file) = (program.to_string_lossy(), file.to_string_lossy());
-        window.tmux(&["new-session", "-d", "-x", &width, "-y", &height, &program, &file])?;
-        Ok(window)
-    }
-
-    fn tmux(&self, arguments: &[&str]) -> Result<String> {
-        let socket = self.socket.path().join("s");
-        process::stdout(self.home.command("tmux").arg("-S").arg(socket).args(arguments))
-    }
-
-    fn wait_for(&self, text: &str, nudge: impl Fn() -> Result<()>) -> Result<()> {
-        let began = Instant::now();
-        loop {
-            let screen = self.tmux(&["capture-pane", "-p"])?;
-            if screen.contains(text) {
-                return Ok(());
-            }
-            ensure!(began.elapsed() < PATIENCE, "Helix does not show `{text}` in:\n{screen}");
-            nudge()?;
-            sleep(Duration::from_millis(100));
-        }
-    }
-}
-
-impl Drop for Window<'_> {
-    fn drop(&mut self) {
-        let _ = self.tmux(&["kill-server"]);
-    }
+    program: &Path,
+    file: &Path,
+    size: (usize, usize),
+) -> Result<Window<'a>> {
+    Window::open(home, &[&program.to_string_lossy(), &file.to_string_lossy()], size)
 }

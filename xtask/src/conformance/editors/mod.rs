@@ -21,6 +21,7 @@ pub mod server;
 pub mod spans;
 mod terminal;
 pub mod textmate;
+mod tmux;
 pub mod vim;
 pub mod web;
 

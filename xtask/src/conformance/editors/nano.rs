@@ -1,8 +1,6 @@
 //! The nano pack, installed in a scratch home and drawn in a tmux window as large as the file.
 
 use std::path::Path;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -13,9 +11,8 @@ use super::palette::{Palette, id_if_needed};
 use super::samples::Sample;
 use super::spans::Span;
 use super::terminal;
-use crate::{process, tools};
-
-const PATIENCE: Duration = Duration::from_secs(180);
+use super::tmux::{self, Window};
+use crate::tools;
 
 const PALETTE: Palette = Palette {
     client: "nano",
@@ -45,41 +42,24 @@ pub fn run(warplight: &Path) -> Result<()> {
 }
 
 fn colour(sample: &Sample, home: &Home) -> Result<Vec<Span>> {
-    let socket = tempfile::tempdir()?;
-    let tmux = |arguments: &[&str]| {
-        process::stdout(home.command("tmux").arg("-S").arg(socket.path().join("s")).args(arguments))
-    };
-    let width = (sample.text.lines().map(str::len).max().unwrap_or(0) + 80).to_string();
-    let height = (sample.text.lines().count() + 10).to_string();
-    let (path, syntax) =
-        (sample.path.to_string_lossy(), id_if_needed(sample).map(|id| format!("-Y{id}")));
-    let mut start = vec!["new-session", "-d", "-x", &width, "-y", &height];
-    start.extend([
-        "env",
-        "TERM=tmux-256color",
-        "nano",
-        "--rcfile=nanorc",
-        "--view",
-        "--zero",
-        &path,
-    ]);
-    start.extend(syntax.as_deref());
-    tmux(&start)?;
+    let path = sample.path.to_string_lossy();
+    let syntax = id_if_needed(sample).map(|id| format!("-Y{id}"));
+    let mut nano = vec!["env", "TERM=tmux-256color", "nano", "--rcfile=nanorc", "--view", "--zero"];
+    nano.push(&path);
+    nano.extend(syntax.as_deref());
+    let window = Window::open(home, &nano, tmux::size_for(&sample.text))?;
 
     // nano draws the whole text at once, so the screen is complete when its last line is there.
-    let last = sample.text.lines().count() - 1;
-    let (row, began) = (last.to_string(), Instant::now());
-    let wait = || loop {
-        let drawn = tmux(&["capture-pane", "-p", "-S", &row, "-E", &row])?;
-        if sample.text.lines().nth(last).map(str::trim) == Some(drawn.trim()) {
-            return tmux(&["capture-pane", "-p", "-e", "-E", &row]);
-        }
-        ensure!(began.elapsed() < PATIENCE, "nano did not draw {path}");
-        sleep(Duration::from_millis(100));
-    };
-    let screen = wait();
-    let plain = tmux(&["capture-pane", "-p"]);
-    tmux(&["kill-server"])?;
-    ensure!(!plain?.contains("Mistakes in"), "nano finds mistakes in the syntax for {path}");
-    terminal::spans(&sample.text, &screen?, &[])
+    let rows = sample.text.lines().count();
+    let (row, last) = ((rows - 1).to_string(), sample.text.lines().last().map(str::trim));
+    window.wait_for(&format!("the last line of {path}"), || {
+        let drawn = window.tmux(&["capture-pane", "-p", "-S", &row, "-E", &row])?;
+        Ok(last == Some(drawn.trim()))
+    })?;
+    let coloured = window.coloured(rows)?;
+    ensure!(
+        !window.screen()?.contains("Mistakes in"),
+        "nano finds mistakes in the syntax for {path}"
+    );
+    terminal::spans(&sample.text, &coloured, &[])
 }
