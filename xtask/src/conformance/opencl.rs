@@ -19,7 +19,7 @@ use crate::{probes, process, tools};
 /// clang takes `-cl-std=CL1.0` for 1.1 and has no 3.1, so it cannot judge those.
 pub const STANDARDS: [(u8, u8); 4] = [(1, 1), (1, 2), (2, 0), (3, 0)];
 
-pub const PRELUDE: &str = "#include <opencl-c.h>
+const PRELUDE: &str = "#include <opencl-c.h>
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable";
 
@@ -27,7 +27,7 @@ pub const PRELUDE: &str = "#include <opencl-c.h>
 pub const DRIVER_MACRO: &str = "__OPENCL_VERSION__";
 
 /// The parts of clang's messages that mean it does not have a name, as opposed to a misuse of one.
-pub const UNKNOWN: &[&str] = &[
+const UNKNOWN: &[&str] = &[
     "undeclared identifier",
     "unknown type name",
     "unknown attribute",
@@ -84,26 +84,36 @@ pub fn run(_: &Path) -> Result<()> {
 
 /// The names on which clang and the catalog disagree.
 fn compare<'a>(entries: &'a [Entry], standard: Version, options: &str) -> Result<Vec<&'a str>> {
-    let mut arguments = language::arguments(standard);
-    arguments.extend(options.split_whitespace().map(String::from));
     let mut preprocess = Command::new(tools::clang()?);
-    preprocess.args(&arguments).args(["-include", "opencl-c.h", "-E", "-dM", "/dev/null"]);
+    preprocess.args(arguments(standard, options));
+    preprocess.args(["-include", "opencl-c.h", "-E", "-dM", "/dev/null"]);
     let macros = process::stdout(&mut preprocess)?;
     let mut features: BTreeSet<&str> =
         macros.lines().filter_map(|it| it.split(' ').nth(1)).collect();
     features.insert("clang");
 
     let probes: Vec<String> = entries.iter().enumerate().map(probe).collect();
-    let complaints = probes::complaints(&arguments, PRELUDE, &probes)?;
-    let unknown = Regex::new(&UNKNOWN.join("|"))?;
-    let difference = |(entry, complaint): (&'a Entry, String)| {
+    let difference = |(entry, is_lacking): (&'a Entry, bool)| {
         let is_expected = match entry.availability(standard) {
             Availability::Optional(requirement) => requirement.is_met(|it| features.contains(it)),
             other => other == Availability::Core,
         };
-        (unknown.is_match(&complaint) == is_expected).then_some(entry.name.as_str())
+        (is_lacking == is_expected).then_some(entry.name.as_str())
     };
-    Ok(entries.iter().zip(complaints).filter_map(difference).collect())
+    Ok(entries.iter().zip(lacks(standard, options, &probes)?).filter_map(difference).collect())
+}
+
+/// For each of `probes`, whether clang lacks the name that it uses.
+pub fn lacks(standard: Version, options: &str, probes: &[String]) -> Result<Vec<bool>> {
+    let unknown = Regex::new(&UNKNOWN.join("|"))?;
+    let complaints = probes::complaints(&arguments(standard, options), PRELUDE, probes)?;
+    Ok(complaints.iter().map(|complaint| unknown.is_match(complaint)).collect())
+}
+
+fn arguments(standard: Version, options: &str) -> Vec<String> {
+    let mut arguments = language::arguments(standard);
+    arguments.extend(options.split_whitespace().map(String::from));
+    arguments
 }
 
 /// A line that uses the name as one of its kind, if perhaps with the wrong arguments.

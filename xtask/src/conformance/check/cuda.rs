@@ -11,10 +11,8 @@ use warplight_schema::{Api, Kind, Version};
 
 use super::Verdict;
 use crate::catalog::{self, Entry, Signature};
-use crate::conformance::cuda::{Nvcc, is_in};
+use crate::conformance::cuda::{APIS, Nvcc, is_in};
 use crate::packages;
-
-const APIS: [Api; 3] = [Api::CudaDevice, Api::CudaRuntime, Api::CudaDriver];
 
 /// A line of code that uses a name.
 struct Use {

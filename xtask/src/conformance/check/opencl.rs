@@ -8,12 +8,8 @@ use regex::Regex;
 use warplight_schema::{Api, Availability, Kind, Version};
 
 use super::Verdict;
-use crate::catalog::opencl::language;
 use crate::catalog::{self, Entry};
-use crate::conformance::opencl::{
-    DEPARTURES, DRIVER_MACRO, NO_OPTIONS, PRELUDE, STANDARDS, UNKNOWN, probe,
-};
-use crate::probes;
+use crate::conformance::opencl::{DEPARTURES, DRIVER_MACRO, NO_OPTIONS, STANDARDS, lacks, probe};
 
 /// clang knows these in 2.0 even without `cl_khr_subgroups`.
 const BUILT_IN: &str = "get_kernel_.*sub_group.*_for_ndrange";
@@ -30,21 +26,13 @@ pub fn run(warplight: &Path) -> Result<()> {
         (varies(it) || it.is_obsolete()) && !is_feature(it) && it.name != DRIVER_MACRO
     });
     let lines: Vec<String> = entries.iter().enumerate().map(probe).collect();
-    let unknown = Regex::new(&UNKNOWN.join("|"))?;
     let departures = DEPARTURES.iter().map(|(pattern, _)| *pattern).collect::<Vec<_>>().join("|");
     let departs = Regex::new(&format!("^(?:{departures}|{BUILT_IN})$"))?;
 
     let mut faults = Vec::new();
     for standard in standards {
-        let lacks = |options: &str| -> Result<Vec<bool>> {
-            let mut arguments = language::arguments(standard);
-            arguments.extend(options.split_whitespace().map(String::from));
-            Ok(probes::complaints(&arguments, PRELUDE, &lines)?
-                .iter()
-                .map(|it| unknown.is_match(it))
-                .collect())
-        };
-        let (with_all, with_none) = (lacks("")?, lacks(NO_OPTIONS)?);
+        let with_all = lacks(standard, "", &lines)?;
+        let with_none = lacks(standard, NO_OPTIONS, &lines)?;
         let ours = super::verdicts(warplight, "uses.cl", &lines, &format!("--opencl {standard}"))?;
         let (mut agreed, mut granted, mut departed) = (0, 0, 0);
         for (index, entry) in entries.iter().enumerate() {

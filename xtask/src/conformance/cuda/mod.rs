@@ -16,7 +16,8 @@ pub use self::nvcc::Nvcc;
 use crate::catalog::{self, Entry, Signature, patterns};
 use crate::packages;
 
-const APIS: [Api; 3] = [Api::CudaDevice, Api::CudaRuntime, Api::CudaDriver];
+/// Core CUDA.
+pub const APIS: [Api; 3] = [Api::CudaDevice, Api::CudaRuntime, Api::CudaDriver];
 
 /// A GPU that has all of the newer names, and whose `a` target has all the macros.
 pub const NEW_GPU: u16 = 100;
