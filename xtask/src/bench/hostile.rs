@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::server::{frame, uri};
+use super::client::{frame, uri};
 use super::table::{self, Target};
 use crate::{process, tools, workspace};
 

@@ -2,6 +2,7 @@
 
 mod chart;
 mod check;
+mod client;
 mod highlight;
 mod hostile;
 mod measure;
