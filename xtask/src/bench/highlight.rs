@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::chart::{self, Group};
 use super::measure::{self, cpu_seconds, megabytes};
@@ -69,8 +69,7 @@ pub fn limit(_warplight: &Path) -> Result<()> {
         let sample = language.sample()?;
         let size = megabytes(&sample)?;
         let times = process::stdout(peers::rival("limit")?.arg(language.name()).arg(&sample))?;
-        let (ours, bare) = times.trim().split_once(' ').context("expected two times")?;
-        let (ours, bare): (f64, f64) = (ours.parse()?, bare.parse()?);
+        let [ours, bare] = measure::figures(&times)?;
         table::heading(&format!("Classified tokens of {}, in process", language.name()));
         table::figure("warplight", size / ours, "MB/s");
         table::figure("a bare logos lexer", size / bare, "MB/s");

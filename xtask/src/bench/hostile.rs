@@ -6,10 +6,11 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::client::{frame, uri};
+use super::measure;
 use super::table::{self, Target};
 use crate::{process, tools, workspace};
 
@@ -117,9 +118,7 @@ fn cost(warplight: &Path, directory: &Path, command: &str, input: &str) -> Resul
         "`{command}` on {input} ended with {}:\n{complaint}",
         output.status
     );
-    let figures = workspace::read(&directory.join("cost"))?;
-    let figures = figures.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-    let &[user, system, kibibytes] = figures.first_chunk().context("`time` gave no figures")?;
+    let [user, system, kibibytes] = measure::figures(&workspace::read(&directory.join("cost"))?)?;
     Ok([user + system, kibibytes * 1024.0 / 1e6])
 }
 

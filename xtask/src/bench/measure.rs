@@ -110,6 +110,13 @@ pub fn megabytes(file: &Path) -> Result<f64> {
     Ok(fs::metadata(file)?.len() as f64 / 1e6)
 }
 
+/// The `N` numbers that a program has `printed`, with white space between them.
+pub fn figures<const N: usize>(printed: &str) -> Result<[f64; N]> {
+    let numbers: Option<Vec<f64>> = printed.split_whitespace().map(|it| it.parse().ok()).collect();
+    let figures = numbers.and_then(|numbers| numbers.try_into().ok());
+    figures.with_context(|| format!("expected {N} numbers, and found `{printed}`"))
+}
+
 impl Job {
     /// A command that may have findings. It is run once, to learn its status. Whether they are right
     /// is for conformance to judge.

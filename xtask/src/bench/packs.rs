@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::measure;
 use super::table::{self, Target};
@@ -69,10 +69,8 @@ pub fn textmate(warplight: &Path) -> Result<()> {
         let file = excerpt(language, &scratch.path().join(format!("a.{extension}")))?;
         let mut timer = npm::node("textmate-time.js")?;
         timer.args([pack.path(), &file]).args([scope, base].map(|it| format!("source.{it}")));
-        let times = process::stdout(&mut timer)?;
-        let times = times.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-        let &[first, base_first, later, base_later] =
-            times.first_chunk().context("too few times")?;
+        let [first, base_first, later, base_later] =
+            measure::figures(&process::stdout(&mut timer)?)?;
         for (task, ours, plain) in
             [("first colouring", first, base_first), ("colouring again", later, base_later)]
         {

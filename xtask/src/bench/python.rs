@@ -1,10 +1,10 @@
 //! The Python package beside Pygments, inside one interpreter.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
+use super::measure;
 use super::table::{self, Target};
 use crate::conformance::publishing::python::{self, Environment};
 use crate::corpus::Language;
@@ -18,13 +18,11 @@ pub fn run(_warplight: &Path) -> Result<()> {
         [(Language::Cuda, "cuda"), (Language::OpenCl, "c"), (Language::Ptx, "ptx")]
     {
         let sample = language.sample()?;
-        let size = fs::metadata(&sample)?.len() as f64 / 1e6;
+        let size = measure::megabytes(&sample)?;
         let mut script = environment.python();
         script.arg(workspace::root().join("xtask/publishing/speed.py"));
         let output = process::stdout(script.arg(&sample).args([language.name(), peer]))?;
-        let seconds = output.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()?;
-        let [html, their_html, lexer, their_lexer] =
-            seconds.try_into().map_err(|_| anyhow!("speed.py printed `{output}`"))?;
+        let [html, their_html, lexer, their_lexer] = measure::figures(&output)?;
 
         table::heading(&format!("From Python, on {size:.1} MB of {}", language.name()));
         table::figure("warplight.highlight", size / html, "MB/s");
