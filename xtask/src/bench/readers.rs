@@ -7,12 +7,12 @@ use anyhow::Result;
 
 use super::measure::{self, Job};
 use super::table::{self, Target};
-use crate::conformance::readers;
+use crate::conformance::readers::collections;
 
 const MAX_MILLISECONDS: Target = Target::AtMost(100.0);
 
 pub fn run(warplight: &Path) -> Result<()> {
-    for (name, files) in readers::collections()? {
+    for (name, files) in collections::all()? {
         table::heading(&format!("Syntax files: {name}, {} files (CPU time)", files.len()));
         let mut times = [Vec::new(), Vec::new()];
         for file in &files {

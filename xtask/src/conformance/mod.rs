@@ -70,9 +70,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("themes", publishing::browser::themes),
     ("shells", publishing::release::shells),
     ("workflow", publishing::release::workflow),
-    ("read-originals", readers::originals),
-    ("read-collections", readers::foreign_files),
-    ("read-vim-keywords", readers::vim_keywords),
+    ("read-originals", readers::originals::run),
+    ("read-collections", readers::collections::run),
+    ("read-vim-keywords", readers::vim_keywords::run),
 ];
 
 pub fn run(wanted: &[String]) -> Result<()> {

@@ -1,8 +1,8 @@
 //! The readers of syntax files, judged by the programs that the files are for.
 
-mod collections;
-mod originals;
-mod vim_keywords;
+pub mod collections;
+pub mod originals;
+pub mod vim_keywords;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,6 @@ use std::process::Command;
 use anyhow::Result;
 use serde::Deserialize;
 
-pub use self::collections::{all as collections, run as foreign_files};
-pub use self::originals::run as originals;
-pub use self::vim_keywords::run as vim_keywords;
 use crate::{process, product};
 
 /// A line of `audit --format json`.
