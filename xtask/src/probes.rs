@@ -22,7 +22,7 @@ pub fn complaints(arguments: &[String], prelude: &str, probes: &[String]) -> Res
         "-fno-caret-diagnostics",
         "-fno-spell-checking",
     ]);
-    let output = process::output(clang.args(arguments).arg(&source))?;
+    let output = process::ending_with(&[0, 1], clang.args(arguments).arg(&source))?;
 
     let complaint = Regex::new(r"^probes:([0-9]+):[0-9]+: (?:error|warning): (.*)")?;
     let mut complaints = vec![String::new(); probes.len()];
