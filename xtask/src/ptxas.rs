@@ -1,10 +1,12 @@
 //! Asking ptxas what it accepts, as a user would: with small programs, parsed and not assembled.
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
+use nix::libc::{SIGINT, SIGKILL, SIGTERM};
 use sha2::{Digest, Sha256};
 use warplight_schema::Version;
 
@@ -32,7 +34,7 @@ const FIRST_ERROR: &str = "ret.never;";
 /// How many of one batch's questions may stop ptxas. Each costs another run.
 const FATAL_ERRORS: usize = 50;
 
-/// Stands for the output of a run that a signal ended.
+/// Stands for the output of a run in which ptxas crashed.
 const CRASH: &str = "crash";
 
 /// One message of ptxas's.
@@ -109,8 +111,7 @@ impl Ptxas {
         let arguments = [&format!("-arch=compute_{}", architecture(target)), "m.ptx", "-o", "m.o"];
         let output =
             process::output(Command::new(&self.program).args(arguments).current_dir(&directory))?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        Ok(output.status.code().map_or(CRASH.to_owned(), |_| said.into_owned()))
+        transcript(output.status, &String::from_utf8_lossy(&output.stderr))
     }
 
     /// Answers each of `questions`, in one run unless some stop or crash ptxas.
@@ -175,6 +176,18 @@ impl Ptxas {
     }
 }
 
+/// What to keep of a run that ended with `status`. Fails if that says nothing of the module.
+fn transcript(status: ExitStatus, said: &str) -> Result<String> {
+    if let Some(signal) = status.signal() {
+        // These come from outside, as when memory runs out.
+        ensure!(![SIGINT, SIGKILL, SIGTERM].contains(&signal), "ptxas was stopped: {status}");
+        return Ok(CRASH.to_owned());
+    }
+    let has_error = said.lines().filter_map(message).any(|it| it.severity != Severity::Warning);
+    ensure!(status.success() || has_error, "ptxas failed ({status}) and named no error:\n{said}");
+    Ok(said.to_owned())
+}
+
 /// The architecture that ptxas must be told to read `target`: it no longer offers the older ones.
 fn architecture(target: &str) -> String {
     let name = target.split_once('_').map_or(target, |(_, name)| name);
@@ -210,6 +223,17 @@ mod tests {
         assert_eq!(read.text, "Unknown modifier '.a: b'");
         assert_eq!(message("ptxas warning : Unused").unwrap().line, None);
         assert_eq!(message("ptxas fatal   : Ptx assembly aborted due to errors"), None);
+    }
+
+    #[test]
+    fn a_kill_or_a_failure_without_an_error_is_no_answer() {
+        let check = |status, said| transcript(ExitStatus::from_raw(status), said).ok();
+        let (failure, error) = (255 << 8, "ptxas m.ptx, line 5; error   : Unknown symbol 'a'");
+        assert_eq!(check(0, "").as_deref(), Some(""));
+        assert_eq!(check(failure, error).as_deref(), Some(error));
+        assert_eq!(check(nix::libc::SIGSEGV, "").as_deref(), Some(CRASH));
+        assert_eq!(check(SIGKILL, ""), None);
+        assert_eq!(check(failure, "ptxas warning : Unused"), None);
     }
 
     #[test]

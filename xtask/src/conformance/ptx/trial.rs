@@ -146,6 +146,7 @@ struct Tally<'t> {
     missed: Vec<&'t Trial>,
     /// Refusals for the operands alone, and how many of them the command repeats.
     operands: (usize, usize),
+    crashes: usize,
 }
 
 impl Tally<'_> {
@@ -174,11 +175,11 @@ pub fn compare(trials: &[Trial], errors: &[Option<Finding>], exempt: &[&str]) ->
                 tally.operands.0 += 1;
                 tally.operands.1 += usize::from(error.is_some());
             }
-            Verdict::Crashed => {}
+            Verdict::Crashed => tally.crashes += 1,
         }
     }
     let mut short = Vec::new();
-    for (origin, tally @ Tally { accepted, refused, missed, operands }) in &tallies {
+    for (origin, tally @ Tally { accepted, refused, missed, operands, .. }) in &tallies {
         let (caught, share) = (refused - missed.len(), tally.share());
         print!("  {origin}: ptxas accepts {accepted} and refuses {refused}; we refuse {caught}");
         match operands {
@@ -194,6 +195,11 @@ pub fn compare(trials: &[Trial], errors: &[Option<Finding>], exempt: &[&str]) ->
     let caught = total(|it| it.refused - it.missed.len() + it.operands.1);
     let share = 100.0 * caught as f64 / all.max(1) as f64;
     println!("  of all {all} refusals, for any reason, we repeat {caught} ({share:.2}%)");
+    println!(
+        "  ptxas crashes on {} of {}, which are left out",
+        total(|it| it.crashes),
+        trials.len()
+    );
     ensure!(tallies.values().any(|it| it.accepted > 0), "ptxas accepts nothing");
     ensure!(false_alarms.is_empty(), "ptxas accepts these:\n{}", false_alarms.join("\n"));
     println!("  we refuse none that ptxas accepts");
