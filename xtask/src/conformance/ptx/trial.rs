@@ -151,13 +151,14 @@ struct Tally<'t> {
 
 impl Tally<'_> {
     fn share(&self) -> f64 {
-        100.0 - 100.0 * self.missed.len() as f64 / self.refused.max(1) as f64
+        100.0 - 100.0 * self.missed.len() as f64 / self.refused as f64
     }
 }
 
 /// Prints how `errors` agree with the verdicts of `trials`. Fails on a false alarm, or if too few
-/// refusals are caught in an origin that is not `exempt`.
+/// refusals are caught in an origin that is not `exempt`, or if an origin has none to catch.
 pub fn compare(trials: &[Trial], errors: &[Option<Finding>], exempt: &[&str]) -> Result<()> {
+    ensure!(errors.len() == trials.len(), "{} verdicts on {} trials", errors.len(), trials.len());
     let mut tallies: BTreeMap<&str, Tally> = BTreeMap::new();
     let mut false_alarms = Vec::new();
     for (trial, error) in trials.iter().zip(errors) {
@@ -180,6 +181,7 @@ pub fn compare(trials: &[Trial], errors: &[Option<Finding>], exempt: &[&str]) ->
     }
     let mut short = Vec::new();
     for (origin, tally @ Tally { accepted, refused, missed, operands, .. }) in &tallies {
+        ensure!(*refused > 0, "{origin}: ptxas refuses nothing");
         let (caught, share) = (refused - missed.len(), tally.share());
         print!("  {origin}: ptxas accepts {accepted} and refuses {refused}; we refuse {caught}");
         match operands {
@@ -211,5 +213,30 @@ impl Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { origin, header: Header { version, target }, statement, verdict } = self;
         write!(f, "  {version} {target} {statement:.200} ({origin}: {verdict:?})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Compares `verdicts` with a command that found no error in so many `statements`.
+    fn check(verdicts: &[Verdict], statements: usize) -> Result<()> {
+        let header = Header { version: Version::new(8, 0), target: "sm_80".into() };
+        let trial = |verdict: &Verdict| Trial {
+            origin: "misspelt",
+            header: header.clone(),
+            statement: "ret;".into(),
+            verdict: verdict.clone(),
+        };
+        compare(&Vec::from_iter(verdicts.iter().map(trial)), &vec![None; statements], &["misspelt"])
+    }
+
+    #[test]
+    fn an_origin_needs_a_refusal_and_each_trial_our_verdict() {
+        let (accepted, refused) = (Verdict::Accepted, Verdict::Refused(String::new()));
+        assert!(check(&[accepted.clone(), refused.clone()], 2).is_ok());
+        assert!(check(&[accepted.clone(), Verdict::Crashed], 2).is_err());
+        assert!(check(&[refused, accepted.clone(), accepted], 2).is_err());
     }
 }
