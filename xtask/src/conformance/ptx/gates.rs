@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use warplight_schema::Version;
 
 use super::trial::{self, Header, Trial, Verdict};
@@ -28,7 +28,12 @@ pub fn run(warplight: &Path) -> Result<()> {
         let (statement, spans) =
             row.split_once('\t').context("expected a statement and its gate")?;
         let mut gate = BTreeMap::new();
-        for (target, span) in spans.split(' ').filter_map(|it| it.split_once(':')) {
+        for cell in spans.split_whitespace() {
+            let (target, span) = cell
+                .split_once(':')
+                .with_context(|| format!("`{statement}`: {cell} has no version"))?;
+            let is_known = grid.targets.iter().any(|(known, _)| known == target);
+            ensure!(is_known, "`{statement}`: there is no target {target}");
             let (first, last) = span.split_once('-').unwrap_or((span, "99.0"));
             gate.insert(target, first.parse::<Version>()?..=last.parse()?);
         }
