@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 /// A stretch of a sample in one of the client's styles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub fn from_table(table: &str, files: usize) -> Result<Vec<Vec<Span>>> {
 }
 
 /// Finds in `text` the `runs` of styled text that a client drew, which may differ in white space.
+/// They must reach its end.
 pub fn from_runs(
     text: &str,
     runs: impl IntoIterator<Item = (String, String)>,
@@ -48,10 +49,25 @@ pub fn from_runs(
             }
         }
     }
+    if let Some((at, _)) = ink.next() {
+        bail!("the client stopped drawing at `{:.80}`", &text[text.floor_char_boundary(at)..]);
+    }
     Ok(spans)
 }
 
 /// The style of the byte at `offset`, or none.
 pub fn style_at(spans: &[Span], offset: usize) -> &str {
     spans.iter().rfind(|span| span.range.contains(&offset)).map_or("", |span| &span.style)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_may_lack_white_space_but_not_the_end() {
+        let check = |run: &str| from_runs("dim3 // dim3\n", [(run.into(), "type".into())]);
+        assert!(check("dim3//dim3").is_ok());
+        assert!(check("dim3").is_err());
+    }
 }
