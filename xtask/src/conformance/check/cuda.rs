@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use regex::Regex;
-use warplight_schema::{Api, Kind, Version};
+use warplight_schema::{Api, Kind, Since, Version};
 
 use super::Verdict;
 use crate::catalog::{self, Entry, Signature};
@@ -17,7 +17,16 @@ use crate::packages;
 /// A line of code that uses a name.
 struct Use {
     entry: Entry,
+    /// The deprecation of the form that it calls, or of the struct whose field it reads.
+    also_deprecated: Option<Since>,
     line: String,
+}
+
+impl Use {
+    fn is_deprecated_in(&self, release: Version) -> bool {
+        let dates = [self.entry.deprecated, self.also_deprecated];
+        dates.iter().flatten().any(|since| since.version() <= release)
+    }
 }
 
 pub fn run(warplight: &Path) -> Result<()> {
@@ -40,9 +49,11 @@ pub fn run(warplight: &Path) -> Result<()> {
             let ours = super::verdicts(warplight, "uses.cu", &lines, &options)?;
             let theirs = judge(&nvcc, gpu, &headers, &uses)?;
             let (before, mut in_manual_only) = (faults.len(), 0);
-            for ((ours, theirs), line) in ours.into_iter().zip(&theirs).zip(&lines) {
+            for ((ours, theirs), it @ Use { line, .. }) in ours.into_iter().zip(&theirs).zip(&uses)
+            {
+                let is_deprecated = it.is_deprecated_in(nvcc.release);
                 match (ours, theirs) {
-                    (Verdict::Warning, Verdict::Fine) => in_manual_only += 1,
+                    (Verdict::Warning, Verdict::Fine) if is_deprecated => in_manual_only += 1,
                     _ if ours == *theirs => {}
                     _ => faults.push(format!("{options}: {ours:?}, but nvcc {theirs:?}: {line}")),
                 }
@@ -76,7 +87,8 @@ fn uses() -> Result<Vec<Use>> {
     let mut uses = Vec::new();
     for api in APIS {
         let signatures = catalog::committed_signatures(api)?;
-        for entry in catalog::committed(api)? {
+        let entries = catalog::committed(api)?;
+        for entry in &entries {
             let is_its = |form: &&Signature| form.name == entry.name && form.scope == entry.scope;
             let forms = || {
                 signatures
@@ -91,13 +103,17 @@ fn uses() -> Result<Vec<Use>> {
             let name = |offset| format!("use{}", uses.len() + offset);
             // Each of these needs a compilation of its own, and its overloads all go together.
             let count = if entry.architectures.is_some() { 1 } else { usize::MAX };
-            let mut lines: Vec<String> = (forms().take(count).enumerate())
-                .map(|(offset, form)| call(&entry, form, &name(offset)))
+            let mut lines: Vec<_> = (forms().take(count).enumerate())
+                .map(|(offset, form)| Ok((form.deprecated, call(entry, form, &name(offset))?)))
                 .collect::<Result<_>>()?;
             if lines.is_empty() {
-                lines.push(mention(&entry, &name(0)));
+                let outermost = entry.scope.as_deref().and_then(|it| it.split("::").next());
+                let owner = entries.iter().find(|it| Some(&*it.name) == outermost);
+                lines.push((owner.and_then(|it| it.deprecated), mention(entry, &name(0))));
             }
-            uses.extend(lines.into_iter().map(|line| Use { entry: entry.clone(), line }));
+            for (also_deprecated, line) in lines {
+                uses.push(Use { entry: entry.clone(), also_deprecated, line });
+            }
         }
     }
     Ok(uses)
