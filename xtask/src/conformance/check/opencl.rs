@@ -36,18 +36,19 @@ pub fn run(warplight: &Path) -> Result<()> {
         let ours = super::verdicts(warplight, "uses.cl", &lines, &format!("--opencl {standard}"))?;
         let (mut agreed, mut granted, mut departed) = (0, 0, 0);
         for (index, entry) in entries.iter().enumerate() {
+            let is_deprecated = entry.deprecated.is_some_and(|since| since.version() <= standard);
             // An error builds nowhere, and what lacks a finding builds everywhere.
             let is_right = match ours[index] {
                 Verdict::Error => with_all[index],
-                Verdict::Warning => with_none[index] || entry.is_obsolete(),
-                Verdict::Fine => !with_all[index] && !with_none[index],
+                Verdict::Warning => with_none[index] || is_deprecated,
+                Verdict::Fine => !with_all[index] && !with_none[index] && !is_deprecated,
             };
             let requires = entry.requires.as_deref().unwrap_or("");
             let is_granted =
                 ["fp64", "int64", "clang", "reserved"].iter().any(|it| requires.contains(it));
             if is_right {
                 agreed += 1;
-            } else if is_granted && ours[index] == Verdict::Fine {
+            } else if is_granted && !is_deprecated && ours[index] == Verdict::Fine {
                 granted += 1;
             } else if departs.is_match(&entry.name) {
                 departed += 1;
