@@ -51,7 +51,8 @@ fn fixed(warplight: &Path, name: &str, lines: &[String], options: &str) -> Resul
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join(name);
     fs::write(&file, lines.join("\n"))?;
-    process::output(
+    process::ending_with(
+        &[0, 1],
         Command::new(warplight).args(["check", "--fix"]).arg(&file).args(options.split(' ')),
     )?;
     let after = workspace::read(&file)?;
