@@ -57,7 +57,11 @@ impl Nvcc {
     pub fn compiles(&self, gpu: u16, header: Option<&str>, program: &str) -> Result<bool> {
         let include = header.map(|header| format!("#include <{header}>\n")).unwrap_or_default();
         let arguments = ["-w", "-cubin", &format!("-arch=sm_{gpu}")];
-        Ok(self.run(&format!("{include}{program}\n"), &arguments)?.status.success())
+        let Output { status, stderr, .. } =
+            self.run(&format!("{include}{program}\n"), &arguments)?;
+        let said = String::from_utf8_lossy(&stderr);
+        ensure!(status.success() || said.contains("error"), "nvcc fails ({status}):\n{said}");
+        Ok(status.success())
     }
 
     /// Whether `source` compiles, host and device, and all that nvcc says of it. The answer is cached.
@@ -66,7 +70,6 @@ impl Nvcc {
         let inputs = (&self.program, &self.options, arguments, source);
         let directory = workspace::derived("nvcc-messages", &inputs, |into| {
             let output = self.run(source, &arguments)?;
-            ensure!(output.status.code().is_some(), "nvcc was stopped: {}", output.status);
             let answer = (output.status.success(), String::from_utf8_lossy(&output.stderr));
             Ok(fs::write(into.join("answer.json"), serde_json::to_string(&answer)?)?)
         })?;
@@ -120,6 +123,11 @@ impl Nvcc {
         let mut command = Command::new(&self.program);
         command.args(["-I.", "-I"]).arg(&self.profiler).args(&self.options);
         command.args(arguments).arg("probe.cu");
-        process::output(command.current_dir(&scratch))
+        let output = process::output(command.current_dir(&scratch))?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        // nvcc reports the death of one of its stages as an error of its own.
+        let is_stopped = output.status.code().is_none() || said.contains("died due to signal");
+        ensure!(!is_stopped, "nvcc was stopped ({}):\n{said}", output.status);
+        Ok(output)
     }
 }
