@@ -127,8 +127,9 @@ fn remove_named(directory: &Path, part: &str) -> Result<()> {
 
 /// Checks that `installed` does the main jobs just as the checkout's own build does.
 fn works_like(installed: &Path, reference: &Path) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    copy_into(scratch.path(), "examples")?;
+    let (ours, theirs) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let sides = [(installed, ours.path()), (reference, theirs.path())];
+    sides.iter().try_for_each(|(_, directory)| copy_into(directory, "examples"))?;
     let jobs = [
         ("examples --format html --standalone", 0, "wl-launch"),
         ("examples/blur.cl --format latex", 0, "\\wlqualifier"),
@@ -138,14 +139,23 @@ fn works_like(installed: &Path, reference: &Path) -> Result<()> {
         ("no-such-file.cu", 2, ""),
     ];
     for (arguments, status, expected) in jobs {
-        let [found, wanted] = [installed, reference].map(|program| {
-            process::output(Command::new(program).args(arguments.split(' ')).current_dir(&scratch))
+        let [found, wanted] = sides.map(|(program, directory)| {
+            process::output(Command::new(program).args(arguments.split(' ')).current_dir(directory))
         });
         let found = found?;
         let is_right = found.status.code() == Some(status)
             && String::from_utf8_lossy(&found.stdout).contains(expected);
         ensure!(is_right && found == wanted?, "`warplight {arguments}` gave {found:.2000?}");
     }
+    let [found, wanted] = sides.map(|(_, directory)| contents(&directory.join("vim")));
+    let found = found?;
+    ensure!(!found.is_empty() && found == wanted?, "`warplight export vim` wrote other files");
     println!("  {} jobs give what the checkout's build gives", jobs.len());
     Ok(())
+}
+
+/// Each file under `directory`, by its path from there, with its bytes.
+fn contents(directory: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let read = |file: &PathBuf| Ok((file.strip_prefix(directory)?.to_owned(), fs::read(file)?));
+    workspace::files_under(directory)?.iter().map(read).collect()
 }
