@@ -29,7 +29,8 @@ pub fn documented_code(page: &str, language: &str) -> Result<String> {
 
 /// Builds the release command and returns its path.
 pub fn warplight() -> Result<PathBuf> {
-    let build = ["build", "--release", "--package", "warplight"];
+    // Left to `CARGO_TARGET_DIR` or cargo's settings, the path below could hold an old build.
+    let build = ["build", "--release", "--package", "warplight", "--target-dir", "target"];
     process::stdout(Command::new(env!("CARGO")).args(build).current_dir(root()))?;
     Ok(root().join("target/release/warplight"))
 }
