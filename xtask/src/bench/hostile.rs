@@ -1,6 +1,7 @@
 //! Every command that reads files, on input that is made to hurt, at one size and at ten times it.
 //!
-//! A run that panics, or passes the caps on time and memory, fails the benchmark.
+//! A run that panics, or passes the caps on time and memory, fails the benchmark. Refusing an
+//! input is allowed, but says nothing of how the cost grows.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -41,8 +42,13 @@ const SHAPES: &[(&str, &str, &str)] = &[
     ("json", r#"{"scopeName": "a", "patterns": "#, "["),
 ];
 
-/// Seconds of CPU time, and MB at the peak.
-type Cost = [f64; 2];
+/// What one run took.
+struct Cost {
+    cpu_seconds: f64,
+    peak_megabytes: f64,
+    /// The command's message, if it gave up on the input.
+    refusal: Option<String>,
+}
 
 pub fn run(warplight: &Path) -> Result<()> {
     tools::debian(&["time"])?;
@@ -94,12 +100,17 @@ fn compare(
     command: &str,
     [small, large]: &[String; 2],
 ) -> Result<()> {
-    let [short, lean] = cost(warplight, directory, command, small)?;
-    let [long, full] = cost(warplight, directory, command, large)?;
+    let small = cost(warplight, directory, command, small)?;
+    let large = cost(warplight, directory, command, large)?;
     let name = command.split(' ').next().unwrap_or(command);
-    let label = format!("{name}: {long:.2} s and {full:.0} MB, which is");
-    let growth = f64::max(long / short.max(LEAST_SECONDS), full / lean);
-    table::judged(&label, growth, "times", LINEAR);
+    let label = format!("{name}: {:.2} s and {:.0} MB", large.cpu_seconds, large.peak_megabytes);
+    if let Some(message) = large.refusal.or(small.refusal) {
+        println!("  {label}, refused: {message:.200}");
+        return Ok(());
+    }
+    let time = large.cpu_seconds / small.cpu_seconds.max(LEAST_SECONDS);
+    let growth = time.max(large.peak_megabytes / small.peak_megabytes);
+    table::judged(&format!("{label}, which is"), growth, "times", LINEAR);
     Ok(())
 }
 
@@ -119,7 +130,12 @@ fn cost(warplight: &Path, directory: &Path, command: &str, input: &str) -> Resul
         output.status
     );
     let [user, system, kibibytes] = measure::figures(&workspace::read(&directory.join("cost"))?)?;
-    Ok([user + system, kibibytes * 1024.0 / 1e6])
+    let is_refused = output.status.code() == Some(2);
+    Ok(Cost {
+        cpu_seconds: user + system,
+        peak_megabytes: kibibytes * 1024.0 / 1e6,
+        refusal: is_refused.then(|| complaint.trim().replace('\n', " ")),
+    })
 }
 
 /// The messages of an editor that opens `text`, and asks all that it can about the end of it.
