@@ -123,13 +123,15 @@ fn tsv(columns: &str, rows: &[impl Display]) -> String {
     rows.iter().fold(format!("{columns}\n"), |text, row| text + &format!("{row}\n"))
 }
 
-/// Calls `read` on each line of `xtask/facts/<name>` but comments, if there is such a file.
+/// Whether there is an `xtask/facts/<name>`, for the files that only some APIs have.
+fn has_facts(name: &str) -> bool {
+    workspace::root().join("xtask/facts").join(name).exists()
+}
+
+/// Calls `read` on each line of `xtask/facts/<name>` but comments.
 fn for_each_fact(name: &str, mut read: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let file = format!("xtask/facts/{name}");
     let path = workspace::root().join(&file);
-    if !path.exists() {
-        return Ok(());
-    }
     for (line, row) in (1..).zip(workspace::read(&path)?.lines()) {
         if !row.is_empty() && !row.starts_with('#') {
             read(row).with_context(|| format!("{file}:{line}"))?;

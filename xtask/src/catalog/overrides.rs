@@ -8,11 +8,15 @@
 use anyhow::{Context, Result, ensure};
 use warplight_schema::{Api, COLUMNS};
 
-use super::{Entry, for_each_fact};
+use super::{Entry, for_each_fact, has_facts};
 
-/// Applies `api`'s overrides to its `entries`.
+/// Applies `api`'s overrides, if it has any, to its `entries`.
 pub fn apply(api: Api, entries: &mut Vec<Entry>) -> Result<()> {
-    for_each_fact(&format!("overrides/{api}.tsv"), |row| apply_row(api, row, entries))
+    let file = format!("overrides/{api}.tsv");
+    if !has_facts(&file) {
+        return Ok(());
+    }
+    for_each_fact(&file, |row| apply_row(api, row, entries))
 }
 
 fn apply_row(api: Api, row: &str, entries: &mut Vec<Entry>) -> Result<()> {

@@ -6,12 +6,16 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use warplight_schema::{Api, SUMMARY_COLUMNS};
 
-use super::{Entry, patterns};
+use super::{Entry, has_facts, patterns};
 
 /// The text of `data/summaries/<api>.tsv`, if `api` has summaries.
 pub fn expand(api: Api, entries: &[Entry]) -> Result<Option<String>> {
+    let file = format!("summaries/{api}.tsv");
+    if !has_facts(&file) {
+        return Ok(None);
+    }
     let mut rows = BTreeSet::new();
-    patterns::assign(&format!("summaries/{api}.tsv"), entries, |entry, summary| {
+    patterns::assign(&file, entries, |entry, summary| {
         rows.insert((&entry.name, entry.scope.as_deref().unwrap_or_default(), summary.to_owned()));
         Ok(())
     })?;
