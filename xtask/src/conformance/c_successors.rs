@@ -55,6 +55,7 @@ pub fn check(setting: &Setting) -> Result<()> {
             names.push(name);
         }
     }
+    ensure!(!probes.is_empty(), "{} has no successor to compile", setting.api);
     let complaints = probes::complaints(&setting.arguments, setting.prelude, &probes)?;
     let failures = names.iter().zip(&complaints).filter(|(_, complaint)| !complaint.is_empty());
     let report: String =

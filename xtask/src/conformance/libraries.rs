@@ -24,6 +24,7 @@ const LAPSES: &[(&str, &str)] =
 
 pub fn run(_: &Path) -> Result<()> {
     let releases = packages::releases("nvcc")?;
+    ensure!(!releases.is_empty(), "no nvcc is pinned");
     let trials: Vec<_> =
         releases.iter().flat_map(|it| [(it, TEMPLATES), (it, C_LIBRARIES)]).collect();
     let faults: Vec<Vec<String>> =
@@ -53,6 +54,7 @@ fn judge(release: &str, apis: &[Api]) -> Result<Vec<String>> {
         let more = [claims.signatures_in(nvcc.release), claims.renames(nvcc.release)].concat();
         trials.extend(more.into_iter().map(|(claim, code)| (claim, code, true)));
     }
+    ensure!(!trials.is_empty(), "the catalog has nothing of {apis:?}");
     let code: Vec<String> = trials.iter().map(|(_, code, _)| code.clone()).collect();
 
     let is_header = |entry: &&Entry| entry.kind == Kind::Header && is_in(entry, nvcc.release);

@@ -25,6 +25,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     entries.retain(|it| {
         (varies(it) || it.is_obsolete()) && !is_feature(it) && it.name != DRIVER_MACRO
     });
+    ensure!(!entries.is_empty(), "no name depends on the version or on a feature");
     let lines: Vec<String> = entries.iter().enumerate().map(probe).collect();
     let departures = DEPARTURES.iter().map(|(pattern, _)| *pattern).collect::<Vec<_>>().join("|");
     let departs = Regex::new(&format!("^(?:{departures}|{BUILT_IN})$"))?;

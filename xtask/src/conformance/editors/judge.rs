@@ -54,6 +54,8 @@ impl Client<'_> {
         let (real, directory) = (files.len(), tempfile::tempdir()?);
         let (cases, demands): (Vec<_>, Vec<_>) =
             cases::write(directory.path(), self.format, self.reach)?.into_iter().unzip();
+        let checks = demands.concat().len();
+        ensure!(checks > 0, "no hard case applies to {}", self.name);
         files.extend(cases);
         let spans = colour(&files)?;
         ensure!(spans.len() == files.len(), "{} did not colour every file", self.name);
@@ -63,7 +65,7 @@ impl Client<'_> {
             failures.extend(demands.iter().filter_map(|demand| self.unmet(demand, case, spans)));
         }
         ensure!(failures.is_empty(), "{}", failures.join("\n"));
-        println!("  {}: {} checks in hard cases hold", self.name, demands.concat().len());
+        println!("  {}: {checks} checks in hard cases hold", self.name);
         Ok(())
     }
 

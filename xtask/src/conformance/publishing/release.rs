@@ -43,6 +43,7 @@ pub fn shells(warplight: &Path) -> Result<()> {
     }
     run_in(top, warplight, "man --out man1")?;
     let pages = workspace::files_under(&top.join("man1"))?;
+    ensure!(!pages.is_empty(), "`warplight man` wrote no page");
     for page in &pages {
         let output =
             process::output(Command::new("groff").args(["-man", "-ww", "-Tutf8"]).arg(page))?;
