@@ -30,6 +30,15 @@ fn audit(warplight: &Path, files: &[PathBuf]) -> Result<Vec<Finding>> {
 
 /// The words that the product reads in `file`.
 fn words(warplight: &Path, file: &Path) -> Result<BTreeSet<String>> {
+    Ok(placed_words(warplight, file)?.into_iter().map(|(_, word)| word).collect())
+}
+
+/// Each of the [`words`], after the `FILE:LINE` at which it was read.
+fn placed_words(warplight: &Path, file: &Path) -> Result<Vec<(String, String)>> {
     let table = process::stdout(Command::new(warplight).args(["audit", "--words"]).arg(file))?;
-    Ok(table.lines().filter_map(|row| row.split('\t').nth(1)).map(Into::into).collect())
+    let read = |row: &str| {
+        let mut cells = row.split('\t').map(String::from);
+        cells.next().zip(cells.next())
+    };
+    Ok(table.lines().filter_map(read).collect())
 }

@@ -37,18 +37,47 @@ struct Tally {
 
 pub fn run(warplight: &Path) -> Result<()> {
     let (mut plain, mut conditioned) = (Tally::default(), Tally::default());
+    let (mut declared, mut invented) = (0, Vec::new());
     for Listing { file, has_conditionals, keywords } in listings()? {
-        let read = super::words(warplight, &file)?;
+        let placed = super::placed_words(warplight, &file)?;
+        let read: BTreeSet<&String> = placed.iter().map(|(_, word)| word).collect();
         // Vim lists a keyword that ignores case in lower case.
         let folded: BTreeSet<String> = read.iter().map(|word| word.to_lowercase()).collect();
         let lost = keywords.iter().filter(|it| !read.contains(*it) && !folded.contains(*it));
         let tally = if has_conditionals { &mut conditioned } else { &mut plain };
         tally.add(&file, keywords.len(), lost.collect());
+        // Vim lists only the branches that it took.
+        if !has_conditionals {
+            let ours = on_keyword_lines(&file, &placed)?;
+            declared += ours.len();
+            let is_listed =
+                |it: &str| keywords.contains(it) || keywords.contains(&it.to_lowercase());
+            let unlisted = ours.iter().filter(|word| !is_listed(word));
+            invented.extend(unlisted.map(|word| format!("{}: {word}", file.display())));
+        }
     }
     let recovered = plain.report("without conditionals");
     conditioned.report("with conditionals");
     ensure!(recovered > 0 && recovered * 100 >= plain.listed * FLOOR, "the floor is {FLOOR}%");
+    ensure!(declared > 0, "no word was read on a line of `syntax keyword`");
+    ensure!(invented.is_empty(), "Vim lists no such keywords:\n{}", invented.join("\n"));
+    println!(
+        "  Vim lists all {declared} words that we read in unconditional `syntax keyword` lines"
+    );
     Ok(())
+}
+
+/// Those of the `placed` words that were read on a `syntax keyword` line of `file`. The others may
+/// come from patterns, which Vim does not expand.
+fn on_keyword_lines<'p>(file: &Path, placed: &'p [(String, String)]) -> Result<BTreeSet<&'p str>> {
+    let mut places = BTreeSet::new();
+    for (number, line) in (1..).zip(workspace::read(file)?.lines()) {
+        let mut words = line.split_whitespace();
+        if words.next().is_some_and(|it| it.starts_with("sy")) && words.next() == Some("keyword") {
+            places.insert(format!("{}:{number}", file.display()));
+        }
+    }
+    Ok(placed.iter().filter(|(place, _)| places.contains(place)).map(|(_, word)| &**word).collect())
 }
 
 /// The `syntax` folder of Debian's Vim.
