@@ -28,9 +28,10 @@ pub fn run(warplight: &Path) -> Result<()> {
     ensure!(!entries.is_empty(), "no name depends on the version or on a feature");
     let lines: Vec<String> = entries.iter().enumerate().map(probe).collect();
     let departures = DEPARTURES.iter().map(|(pattern, _)| *pattern).collect::<Vec<_>>().join("|");
-    let departs = Regex::new(&format!("^(?:{departures}|{BUILT_IN})$"))?;
+    let departs = Regex::new(&format!("^(?:{departures})$"))?;
+    let built_in = Regex::new(&format!("^(?:{BUILT_IN})$"))?;
 
-    let mut faults = Vec::new();
+    let (mut faults, mut has_met_built_in) = (Vec::new(), false);
     for standard in standards {
         let with_all = lacks(standard, "", &lines)?;
         let with_none = lacks(standard, NO_OPTIONS, &lines)?;
@@ -53,6 +54,9 @@ pub fn run(warplight: &Path) -> Result<()> {
                 granted += 1;
             } else if departs.is_match(&entry.name) {
                 departed += 1;
+            } else if built_in.is_match(&entry.name) {
+                departed += 1;
+                has_met_built_in = true;
             } else {
                 faults.push(format!("CL{standard}: {:?} for {}", ours[index], lines[index]));
             }
@@ -65,5 +69,6 @@ pub fn run(warplight: &Path) -> Result<()> {
         );
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    ensure!(has_met_built_in, "clang no longer differs on {BUILT_IN}");
     Ok(())
 }

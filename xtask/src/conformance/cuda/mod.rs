@@ -45,9 +45,12 @@ pub fn run(_: &Path) -> Result<()> {
     faults.extend(advice::faults(&claims.entries, &claims.signatures)?);
     let releases = packages::releases("nvcc")?;
     let toolkits: Vec<Nvcc> = releases.iter().map(|it| Nvcc::install(it)).collect::<Result<_>>()?;
+    let mut explained = BTreeSet::new();
     for nvcc in &toolkits {
-        faults.extend(claims.judge(nvcc)?);
+        faults.extend(claims.judge(nvcc, &mut explained)?);
     }
+    let stale = DIFFERENCES.iter().filter(|(name, _)| !explained.contains(name));
+    faults.extend(stale.map(|(name, _)| format!("nvcc no longer differs on {name}")));
     faults.extend(claims.judge_gates(toolkits.first().context("no nvcc is pinned")?)?);
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
@@ -74,7 +77,8 @@ impl Claims {
     }
 
     /// Asks about every name for the oldest GPU and a new one, and about the rest for the new one.
-    fn judge(&self, nvcc: &Nvcc) -> Result<Vec<String>> {
+    /// Adds to `explained` the [`DIFFERENCES`] that it meets.
+    fn judge(&self, nvcc: &Nvcc, explained: &mut BTreeSet<&str>) -> Result<Vec<String>> {
         let names: Vec<&Entry> = self.entries.iter().filter(|it| !is_users_switch(it)).collect();
         let existence: Vec<String> = names.iter().map(|it| questions::exists(it)).collect();
         let (signatures, renames) = (self.signatures_in(nvcc.release), self.renames(nvcc.release));
@@ -93,7 +97,10 @@ impl Claims {
             differing += 1;
             let name = entry.qualified_name();
             match DIFFERENCES.iter().find(|(known, _)| *known == name) {
-                Some((_, reason)) => println!("    {name}: {reason}"),
+                Some((known, reason)) => {
+                    println!("    {name}: {reason}");
+                    explained.insert(known);
+                }
                 None => faults.push(format!("{name} {difference}")),
             }
         }

@@ -29,11 +29,13 @@ const CORRECTED: &[&str] = &[
 
 pub fn run(warplight: &Path) -> Result<()> {
     let originals = workspace::shared("originals");
-    let mut lost = Vec::new();
+    let corrected: BTreeSet<&str> = CORRECTED.iter().flat_map(|line| line.split(' ')).collect();
+    let (mut lost, mut stale) = (Vec::new(), corrected.clone());
     let mut report = |file: &str, had: usize, missing: Vec<String>| {
         let is_excused = |loss: &String| {
-            let mut corrected = CORRECTED.iter().flat_map(|line| line.split(' '));
-            corrected.any(|name| loss.split(' ').next() == Some(name))
+            let name = loss.split(' ').next().unwrap_or(loss);
+            stale.remove(name);
+            corrected.contains(name)
         };
         let (excused, missing): (Vec<_>, Vec<_>) = missing.into_iter().partition(is_excused);
         println!("  {file:<20} {had:5} names; {} corrected, {} lost", excused.len(), missing.len());
@@ -93,6 +95,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     report("code_opencl.json", old.len(), old.difference(&new).cloned().collect());
 
     ensure!(lost.is_empty(), "{}", lost.join("\n"));
+    ensure!(stale.is_empty(), "the packs no longer differ from the originals on {stale:?}");
     Ok(())
 }
 
