@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::measure;
 use super::table::{self, Target};
-use crate::conformance::editors::{self, npm, vim};
+use crate::conformance::editors::{self, npm, textmate, vim};
 use crate::corpus::Language;
 use crate::{process, tools, workspace};
 
@@ -63,19 +63,27 @@ pub fn vim(warplight: &Path) -> Result<()> {
 }
 
 pub fn textmate(warplight: &Path) -> Result<()> {
-    let (pack, scratch) = (editors::export(warplight, "textmate")?, tempfile::tempdir()?);
-    table::heading("What the grammars add to plain C or C++ in vscode-textmate (CPU time)");
-    for (language, extension, scope, base) in LANGUAGES {
-        let file = excerpt(language, &scratch.path().join(format!("a.{extension}")))?;
-        let mut timer = npm::node("textmate-time.js")?;
-        timer.args([pack.path(), &file]).args([scope, base].map(|it| format!("source.{it}")));
-        let [first, base_first, later, base_later] =
-            measure::figures(&process::stdout(&mut timer)?)?;
-        for (task, ours, plain) in
-            [("first colouring", first, base_first), ("colouring again", later, base_later)]
-        {
-            let label = format!("{}: {task}, over {:.0} ms", language.name(), 1e3 * plain);
-            table::judged(&label, added_share(ours, plain), "%", MAX_ADDED_SHARE);
+    let (extension, scratch) = (textmate::unpacked_extension(warplight)?, tempfile::tempdir()?);
+    let bundle = editors::export(warplight, "textmate")?;
+    for (pack, grammars) in [
+        ("VS Code's extension", &*extension.path().join(textmate::SYNTAXES)),
+        ("the TextMate bundle", bundle.path()),
+    ] {
+        table::heading(&format!(
+            "What {pack} adds to plain C or C++ in vscode-textmate (CPU time)"
+        ));
+        for (language, extension, scope, base) in LANGUAGES {
+            let file = excerpt(language, &scratch.path().join(format!("a.{extension}")))?;
+            let mut timer = npm::node("textmate-time.js")?;
+            timer.args([grammars, &file]).args([scope, base].map(|it| format!("source.{it}")));
+            let [first, base_first, later, base_later] =
+                measure::figures(&process::stdout(&mut timer)?)?;
+            for (task, ours, plain) in
+                [("first colouring", first, base_first), ("colouring again", later, base_later)]
+            {
+                let label = format!("{}: {task}, over {:.0} ms", language.name(), 1e3 * plain);
+                table::judged(&label, added_share(ours, plain), "%", MAX_ADDED_SHARE);
+            }
         }
     }
     Ok(())

@@ -55,6 +55,11 @@ pub fn from_runs(
     Ok(spans)
 }
 
+/// Each offset in `spans` with its style, however they are cut.
+pub fn styles(spans: &[Span]) -> impl Iterator<Item = (usize, &str)> {
+    spans.iter().flat_map(|span| span.range.clone().map(|offset| (offset, &*span.style)))
+}
+
 /// The style of the byte at `offset`, or none.
 pub fn style_at(spans: &[Span], offset: usize) -> &str {
     spans.iter().rfind(|span| span.range.contains(&offset)).map_or("", |span| &span.style)

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::cases::Reach;
 use super::judge::{Client, DEPRECATED};
@@ -12,10 +13,11 @@ use super::npm;
 use super::spans::{self, Span};
 use crate::{process, tools, workspace};
 
+/// An unpacked extension has its grammars here.
+pub const SYNTAXES: &str = "extension/syntaxes";
+
 pub fn vscode(warplight: &Path) -> Result<()> {
-    let pack = super::export(warplight, "vscode")?;
-    tools::debian(&["unzip"])?;
-    process::stdout(Command::new("unzip").arg("warplight.vsix").current_dir(pack.path()))?;
+    let pack = unpacked_extension(warplight)?;
     let extension = pack.path().join("extension");
     let manifest: Value = serde_json::from_str(&workspace::read(&extension.join("package.json"))?)?;
     for (list, key) in [("languages", "configuration"), ("grammars", "path")] {
@@ -24,18 +26,43 @@ pub fn vscode(warplight: &Path) -> Result<()> {
             ensure!(extension.join(path).is_file(), "the extension lacks `{path}`");
         }
     }
-    judge(warplight, "vscode-textmate", &extension.join("syntaxes"))
+    let plain = super::export(warplight, "textmate")?;
+    judge(warplight, "vscode-textmate", |files| {
+        let tuned = colour("vscode-textmate", &pack.path().join(SYNTAXES), files)?;
+        let plain = colour("vscode-textmate", plain.path(), files)?;
+        for ((file, tuned), plain) in files.iter().zip(&tuned).zip(&plain) {
+            let is_alike = spans::styles(tuned).eq(spans::styles(plain));
+            ensure!(
+                is_alike,
+                "the extension's grammars differ from TextMate's on {}",
+                file.display()
+            );
+        }
+        Ok(tuned)
+    })
 }
 
 pub fn shiki(warplight: &Path) -> Result<()> {
-    judge(warplight, "shiki", super::export(warplight, "textmate")?.path())
+    let pack = super::export(warplight, "textmate")?;
+    judge(warplight, "shiki", |files| colour("shiki", pack.path(), files))
 }
 
-fn judge(warplight: &Path, name: &str, grammars: &Path) -> Result<()> {
+pub fn unpacked_extension(warplight: &Path) -> Result<TempDir> {
+    let pack = super::export(warplight, "vscode")?;
+    tools::debian(&["unzip"])?;
+    process::stdout(Command::new("unzip").arg("warplight.vsix").current_dir(pack.path()))?;
+    Ok(pack)
+}
+
+fn judge(
+    warplight: &Path,
+    name: &str,
+    colour: impl FnOnce(&[PathBuf]) -> Result<Vec<Vec<Span>>>,
+) -> Result<()> {
     let client =
         Client { name, format: "TextMate", reach: Reach::Python, shows_deprecation: true, is: &is };
     client.judge(warplight, |samples| {
-        colour(name, grammars, &Vec::from_iter(samples.iter().map(|it| it.path.clone())))
+        colour(&Vec::from_iter(samples.iter().map(|it| it.path.clone())))
     })
 }
 

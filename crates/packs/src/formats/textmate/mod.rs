@@ -4,4 +4,4 @@ mod read;
 mod write;
 
 pub use read::read;
-pub use write::{Grammar, class_scope, grammars, group_scope, preferences, write};
+pub use write::{Grammar, HOST_APIS, class_scope, grammars, group_scope, preferences, write};

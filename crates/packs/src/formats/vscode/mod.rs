@@ -3,6 +3,7 @@
 
 mod archive;
 mod client;
+mod tuning;
 
 use serde_json::{Value, json};
 
@@ -21,7 +22,8 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
     let offer =
         if has_client { "Colours, hover, completion and checks" } else { "Syntax highlighting" };
     let description = format!("{offer} for {}", titles.join(", "));
-    let grammars = textmate::grammars(vocabularies, pack);
+    let mut grammars = textmate::grammars(vocabularies, pack);
+    tuning::apply(&mut grammars, vocabularies);
     let mut manifest = json!({
         "name": name,
         "displayName": name,

@@ -7,6 +7,9 @@ use super::{Grammar, constructs, in_code, include, uuid, winning_ties, words};
 use crate::pattern::{Flavor, trie, whole_words};
 use crate::{Base, GENERATED, Group, Usage, Vocabulary};
 
+/// The stem of [`host_apis`].
+pub const HOST_APIS: &str = "host-apis";
+
 /// Includes of the unmistakable names in `vocabularies`, apart from those in `known`.
 pub fn unmistakable_names(vocabularies: &[Vocabulary], known: &[Group]) -> Vec<Value> {
     let mut known: Vec<&Group> = known.iter().collect();
@@ -24,7 +27,7 @@ pub fn unmistakable_names(vocabularies: &[Vocabulary], known: &[Group]) -> Vec<V
 /// The grammar that colours unmistakable names in plain C and C++.
 pub fn host_apis(vocabularies: &[Vocabulary]) -> Option<Grammar> {
     let hosts = ["source.c", "source.cpp", "source.c++"];
-    injection("host-apis", &hosts, &hosts.map(in_code), unmistakable_names(vocabularies, &[]))
+    injection(HOST_APIS, &hosts, &hosts.map(in_code), unmistakable_names(vocabularies, &[]))
 }
 
 /// The grammar that colours kernels in Python's strings.

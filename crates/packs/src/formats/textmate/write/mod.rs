@@ -7,6 +7,7 @@ mod constructs;
 mod embedding;
 mod words;
 
+pub use embedding::HOST_APIS;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 pub use words::{class_scope, scope as group_scope};
