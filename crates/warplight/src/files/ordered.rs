@@ -1,8 +1,8 @@
 //! Running jobs in parallel, with their output in order and memory bounded.
 //!
 //! The oldest unfinished job has the turn, and writes straight through. The others collect their
-//! output. One that finishes early leaves it to be written when its turn comes; one that collects
-//! too much waits for the turn. There is no thread but the workers, and the caller is one of them.
+//! output. One that finishes early leaves it to be written when its turn comes; once they hold
+//! too much, they wait. There is no thread but the workers, and the caller is one of them.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -13,8 +13,10 @@ use anyhow::Result;
 
 use crate::report::{self, Status};
 
-/// How much output the running jobs may collect between them, and the finished ones again.
-const BUDGET: usize = 3 << 20;
+/// How much output may wait for its turn. It lets the others run on beside a file of a few MB.
+const BUDGET: usize = 8 << 20;
+/// About how much memory a finished job takes besides its output.
+const JOB_COST: usize = 256;
 
 /// Runs `work` on each item, reports its errors in order, and flushes `out`. It stops early, with
 /// an error, only if `out` fails.
@@ -29,7 +31,7 @@ pub fn run<T>(
         out,
         turn: 0,
         finished: BTreeMap::new(),
-        finished_cost: 0,
+        held: 0,
         waiting: 0,
         outcome: Ok(Status::Success),
     };
@@ -37,7 +39,7 @@ pub fn run<T>(
     let next = || lock(&items).next();
     let worker = || {
         while let Some((index, item)) = next() {
-            let mut turn = Turn { queue: &queue, index, held: Vec::new(), room: BUDGET / threads };
+            let mut turn = Turn { queue: &queue, index, held: Vec::new() };
             let result = work(item, &mut turn);
             if !turn.finish(result) {
                 break;
@@ -60,44 +62,46 @@ pub struct Turn<'q, 'o> {
     queue: &'q Queue<'o>,
     index: usize,
     held: Vec<u8>,
-    room: usize,
 }
 
-impl Turn<'_, '_> {
+impl<'q, 'o> Turn<'q, 'o> {
     /// Blocks until every earlier job is done.
     pub fn wait(&self) {
         drop(self.queue.wait_until(|state| state.turn == self.index));
     }
 
+    /// Blocks until it has the turn, or `len` more bytes may be held.
+    fn wait_for_room(&self, len: usize) -> MutexGuard<'q, State<'o>> {
+        self.queue.wait_until(|state| state.turn == self.index || state.held + len <= BUDGET)
+    }
+
     /// Hands in the job, and returns whether to go on with another.
     fn finish(&mut self, result: Result<()>) -> bool {
         let job = Finished { output: std::mem::take(&mut self.held), result };
-        let mut state = self.queue.wait_until(|state| {
-            state.turn == self.index || state.finished_cost + job.cost() <= BUDGET
-        });
-        state.finished_cost += job.cost();
+        let mut state = self.wait_for_room(JOB_COST);
+        state.held += JOB_COST;
         state.finished.insert(self.index, job);
         state.write_finished();
-        // Waking nobody would still cost a system call for each file.
-        if state.waiting > 0 {
-            self.queue.changed.notify_all();
-        }
+        self.queue.wake(&state);
         state.outcome.is_ok()
     }
 }
 
 impl Write for Turn<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let fits = self.held.len() + bytes.len() <= self.room;
-        let mut state = self.queue.wait_until(|state| fits || state.turn == self.index);
+        let mut state = self.wait_for_room(bytes.len());
         if state.turn == self.index {
-            state.write(&std::mem::take(&mut self.held));
+            if !self.held.is_empty() {
+                state.release(std::mem::take(&mut self.held));
+                self.queue.wake(&state);
+            }
             state.write(bytes);
         }
         if let Err(error) = &state.outcome {
             return Err(error.kind().into());
         }
         if state.turn != self.index {
+            state.held += bytes.len();
             drop(state);
             self.held.extend_from_slice(bytes);
         }
@@ -134,6 +138,13 @@ impl<'o> Queue<'o> {
         state.waiting -= 1;
         state
     }
+
+    fn wake(&self, state: &State) {
+        // Waking nobody would still cost a system call for each file.
+        if state.waiting > 0 {
+            self.changed.notify_all();
+        }
+    }
 }
 
 struct State<'o> {
@@ -141,7 +152,8 @@ struct State<'o> {
     /// The index of the oldest job whose output is not all written.
     turn: usize,
     finished: BTreeMap<usize, Finished>,
-    finished_cost: usize,
+    /// How much of the [`BUDGET`] is taken.
+    held: usize,
     /// How many jobs wait for a change.
     waiting: usize,
     outcome: io::Result<Status>,
@@ -151,13 +163,19 @@ impl State<'_> {
     fn write_finished(&mut self) {
         while let Some(job) = self.finished.remove(&self.turn) {
             self.turn += 1;
-            self.finished_cost -= job.cost();
-            self.write(&job.output);
+            self.held -= JOB_COST;
+            self.release(job.output);
             if let (Err(error), Ok(status)) = (job.result, &self.outcome) {
                 // In a terminal, the message belongs after the output of the files before it.
                 self.outcome = self.out.flush().map(|()| report::failure(&error).max(*status));
             }
         }
+    }
+
+    /// Writes `output`, which was held.
+    fn release(&mut self, output: Vec<u8>) {
+        self.held -= output.len();
+        self.write(&output);
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -172,13 +190,6 @@ impl State<'_> {
 struct Finished {
     output: Vec<u8>,
     result: Result<()>,
-}
-
-impl Finished {
-    /// About how much memory it takes, which is never nothing.
-    fn cost(&self) -> usize {
-        self.output.len() + 256
-    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
