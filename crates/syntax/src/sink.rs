@@ -37,6 +37,15 @@ impl Sink<'_> {
         });
     }
 
+    /// Makes `tokens` all that `produce` pushes.
+    pub fn collect(produce: impl FnOnce(&mut Sink), tokens: &mut Vec<Token>) {
+        tokens.clear();
+        Self::run(produce, |batch| {
+            tokens.extend_from_slice(batch);
+            ControlFlow::Continue(())
+        });
+    }
+
     #[inline(always)]
     pub fn push(&mut self, token: Token) {
         let len = self.len;

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::Hole;
 use crate::c::pieces::{logical_line_end, skip_trivia};
 use crate::literal::{Literal, Part};
-use crate::sink::Sink;
 use crate::{Class, Language, Token};
 
 #[derive(Debug, Default)]
@@ -100,15 +99,15 @@ impl Fragment {
         &self.code
     }
 
-    /// Adds to `tokens` those that `lex` finds in the code, at their offsets in the file, with the
-    /// host's quotes and escapes among them. A token that those interrupt comes in several parts.
-    pub fn map_back(&self, lex: impl FnOnce(&mut Sink), host: Language, out: &mut VecDeque<Token>) {
+    /// Adds to `out` the `tokens` of the code, at their offsets in the file, with the host's quotes
+    /// and escapes among them. A token that those interrupt comes in several parts.
+    pub fn map_back(&self, tokens: &[Token], host: Language, out: &mut VecDeque<Token>) {
         let host_token = |piece: &Piece| {
             let span = piece.in_file.start as usize..piece.in_file.end as usize;
             Some(Token::new(span, piece.host_class?, host))
         };
         let mut pieces = self.pieces.iter().peekable();
-        Sink::each(lex, |token| {
+        for &token in tokens {
             while let Some(piece) = pieces.peek().filter(|piece| piece.in_code.start < token.end) {
                 let start = token.start.max(piece.in_code.start);
                 let end = token.end.min(piece.in_code.end);
@@ -121,7 +120,7 @@ impl Fragment {
                 }
                 out.extend(pieces.next().and_then(host_token));
             }
-        });
+        }
         out.extend(pieces.filter_map(host_token));
     }
 }

@@ -38,6 +38,8 @@ pub enum Context {
 pub struct Embedder {
     run: Vec<Literal>,
     fragment: Fragment,
+    /// The tokens of the fragment, at their offsets in it.
+    tokens: Vec<Token>,
     /// The tokens of the literals that the host has yet to reach.
     pending: VecDeque<Token>,
 }
@@ -71,7 +73,10 @@ impl Embedder {
         self.fragment.decode(source, &self.run, host);
         let code = self.fragment.code();
         let language = match context {
-            Context::Asm => judge::is_inline_ptx(code, host).then_some(Language::Ptx),
+            Context::Asm => {
+                Sink::collect(|sink| ptx::lex(code, 0, true, sink), &mut self.tokens);
+                judge::is_inline_ptx(code, &self.tokens, host).then_some(Language::Ptx)
+            }
             // A kernel file may be wrapped in a raw string, to be included into its host program.
             Context::String if host == Language::OpenCl && first.is_raw => Some(host),
             Context::String => kernel_language(code, host),
@@ -83,12 +88,15 @@ impl Embedder {
             let fragment = std::mem::take(&mut self.fragment);
             return apart.push(Embedded { language, is_asm: context == Context::Asm, fragment });
         }
-        let lex = |sink: &mut Sink| match language {
-            Language::Ptx => ptx::lex(code, 0, context == Context::Asm, sink),
-            _ => c::lex(code, 0, language.into(), Embedding::InlinePtx, sink),
-        };
+        if context == Context::String {
+            let lex = |sink: &mut Sink| match language {
+                Language::Ptx => ptx::lex(code, 0, false, sink),
+                _ => c::lex(code, 0, language.into(), Embedding::InlinePtx, sink),
+            };
+            Sink::collect(lex, &mut self.tokens);
+        }
         self.pending.clear();
-        self.fragment.map_back(lex, host, &mut self.pending);
+        self.fragment.map_back(&self.tokens, host, &mut self.pending);
     }
 
     /// Emits the tokens of `literal`: those of the code in it, or else those of a string.
