@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::cases::Reach;
 use super::judge::{Client, DEPRECATED};
+use super::samples::Sample;
 use super::spans::{self, Span};
 use crate::{process, tools, workspace};
 
@@ -22,9 +23,14 @@ fn run(warplight: &Path, name: &str, program: &Path) -> Result<()> {
     let pack = super::export(warplight, "vim")?;
     let client =
         Client { name, format: "Vim", reach: Reach::Hosts, shows_deprecation: true, is: &is };
-    client.judge(warplight, |samples| {
-        colour(program, pack.path(), &Vec::from_iter(samples.iter().map(|it| it.path.clone())), "")
-    })?;
+    let paths = |samples: &[Sample]| Vec::from_iter(samples.iter().map(|it| it.path.clone()));
+    client.judge(warplight, |samples| colour(program, pack.path(), &paths(samples), ""))?;
+    // The editor's own files for CUDA, OpenCL and PTX then run first.
+    let (name_if_last, mut last) =
+        (format!("{name}, the pack last"), session(program, Some(pack.path())));
+    last.args(["--cmd", "set runtimepath-=$PACK runtimepath+=$PACK"]);
+    Client { name: &name_if_last, ..client }
+        .judge(warplight, |samples| colour_in(last, &paths(samples), ""))?;
     call(session(program, Some(pack.path())), "editing.vim", "call Editing()")?;
     println!("  {name}: detection, folding, completion, colour schemes and help hold");
     Ok(())
@@ -53,8 +59,11 @@ pub fn colour(
     files: &[PathBuf],
     syntax: &str,
 ) -> Result<Vec<Vec<Span>>> {
+    colour_in(session(program, Some(pack)), files, syntax)
+}
+
+fn colour_in(mut vim: Command, files: &[PathBuf], syntax: &str) -> Result<Vec<Vec<Span>>> {
     let table = tempfile::NamedTempFile::new()?;
-    let mut vim = session(program, Some(pack));
     vim.args(files).env("SPANS", table.path()).env("SPANS_SYNTAX", syntax);
     call(vim, "spans.vim", "call Distinguish() | call Spans()")?;
     spans::from_table(&workspace::read(table.path())?, files.len())
