@@ -22,7 +22,7 @@ use std::{env, fs};
 use class::Class;
 use keywords::{C_FAMILY, CPP_FAMILY, KEYWORDS};
 use language::Language;
-use sense::{Languages, OFFSET_BITS, Role, SLOT_BITS, Scope, Sense, Usage};
+use sense::{Languages, OFFSET_BITS, OPENINGS, Role, SLOT_BITS, Scope, Sense, Usage};
 use warplight_catalog::{Api, Entry, Kind};
 
 /// Each word's senses, with the index of the entry behind each.
@@ -123,6 +123,11 @@ fn write(words: &Words) -> Result<(), Box<dyn Error>> {
     let mut records = vec![0u8];
     let (mut numbers, mut source) = (HashMap::new(), String::new());
 
+    let mut openings = [0; OPENINGS];
+    for name in words.keys().filter_map(|word| word.as_bytes().strip_prefix(b"%")) {
+        openings[sense::opening(name[0], name[1])] = 1;
+    }
+
     // Short words are the common ones: they get their first choice of slot, and share pages.
     let mut words: Vec<_> = words.iter().collect();
     words.sort_by_key(|(name, _)| name.len());
@@ -149,6 +154,7 @@ fn write(words: &Words) -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let slots: Vec<u8> = slots.into_iter().flat_map(u32::to_le_bytes).collect();
     fs::write(out.join("slots.bin"), slots)?;
+    fs::write(out.join("openings.bin"), openings)?;
     fs::write(out.join("records.bin"), records)?;
     Ok(fs::write(out.join("senses.rs"), format!("[\n{source}]\n"))?)
 }

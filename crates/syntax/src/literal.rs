@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2, memchr3};
 
-use crate::bytes::{self, is_newline, peek};
+use crate::bytes::{self, peek};
+use crate::vector;
 
 /// A literal. One that is not closed ends with its line, or if it may span lines, with the source.
 #[derive(Clone)]
@@ -74,7 +75,7 @@ impl Literal {
         let mut at = body_start;
         let (body_end, end) = loop {
             at = match quote_len {
-                1 => bytes::skip(source, at, |b| b != quote && b != b'\\' && !is_newline(b)),
+                1 => vector::find_in_line(source, at, [quote, b'\\']),
                 _ => memchr2(quote, b'\\', &source[at..]).map_or(source.len(), |n| at + n),
             };
             match peek(source, at) {

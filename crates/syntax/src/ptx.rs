@@ -270,7 +270,8 @@ impl Lexer<'_, '_> {
             Place::Opcode(class) => self.place = Place::Operands(class),
             _ => {}
         }
-        match self.find(&(name..end), &[Class::Builtin]) {
+        let may_be_known = words::may_follow_percent(source[name + 1], peek(source, name + 2));
+        match may_be_known.then(|| self.find(&(name..end), &[Class::Builtin])).flatten() {
             Some(meaning) => self.emit_known(start..end, meaning),
             None => self.emit(start..end, Class::Register),
         }

@@ -1,11 +1,11 @@
-//! Measuring words sixteen bytes at a time.
+//! Measuring words and strings sixteen bytes at a time.
 //!
 //! Most end within one vector, so their length costs no branch that could be mispredicted. Numbers,
 //! modifiers and indentation are so short or so regular that a plain loop measures quicker.
 
 use wide::u8x16;
 
-use crate::bytes::{is_word, skip};
+use crate::bytes::{is_newline, is_word, skip};
 
 /// How many bytes are measured at once.
 pub const WIDTH: usize = 16;
@@ -42,6 +42,21 @@ pub fn word_end(source: &[u8], mut at: usize) -> usize {
     skip(source, at, is_word)
 }
 
+/// The offset from `at` on of the first of `marks` or of a line break, or else the end of `source`.
+#[inline(always)]
+pub fn find_in_line<const N: usize>(source: &[u8], mut at: usize, marks: [u8; N]) -> usize {
+    while let Some(bytes) = window(source, at) {
+        let lanes = u8x16::from_array(*bytes);
+        let breaks = equal(lanes, b'\n') | equal(lanes, b'\r');
+        let found = marks.iter().fold(breaks, |found, &mark| found | equal(lanes, mark));
+        if let mask @ 1.. = found.to_bitmask() {
+            return at + mask.trailing_zeros() as usize;
+        }
+        at += WIDTH;
+    }
+    skip(source, at, |byte| !marks.contains(&byte) && !is_newline(byte))
+}
+
 #[inline(always)]
 fn equal(lanes: u8x16, byte: u8) -> u8x16 {
     lanes.simd_eq(u8x16::splat(byte))
@@ -64,6 +79,8 @@ mod tests {
             word[at] = byte;
             let expected = if is_word(byte) { word.len() } else { at };
             assert_eq!(word_end(&word, 0), expected, "{byte:#x} at {at}");
+            let expected = if byte == b'"' || is_newline(byte) { at } else { word.len() };
+            assert_eq!(find_in_line(&word, 0, [b'"']), expected, "{byte:#x} at {at}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Lexer, Place, Previous, pieces};
 use crate::bytes::{self, is_newline, peek};
 use crate::words::{self, Usage};
-use crate::{Class, Token};
+use crate::{Class, Token, vector};
 
 /// The longest header name that is looked for, so that unclosed ones cannot take quadratic time.
 const MAX_HEADER_LEN: usize = 1024;
@@ -63,7 +63,7 @@ impl Lexer<'_, '_> {
             _ => return at,
         };
         let reach = &self.source[..self.source.len().min(at + MAX_HEADER_LEN)];
-        let close = bytes::skip(reach, at + 1, |byte| byte != closer && !is_newline(byte));
+        let close = vector::find_in_line(reach, at + 1, [closer]);
         if peek(reach, close) != closer {
             return at;
         }

@@ -4,7 +4,7 @@ mod sense;
 
 use std::ops::Range;
 
-use sense::{HEAD_LEN, OFFSET_BITS, SLOT_BITS};
+use sense::{HEAD_LEN, OFFSET_BITS, OPENINGS, SLOT_BITS};
 pub use sense::{Languages, Role, Scope, Sense, Usage};
 use warplight_catalog::EntryId;
 
@@ -14,6 +14,8 @@ static SLOTS: &[u8; 4 << SLOT_BITS] = include_bytes!(concat!(env!("OUT_DIR"), "/
 /// For each word: its length, the number of its meanings, its text, and its [`Meaning`]s.
 static RECORDS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/records.bin"));
 static SENSES: &[Sense] = &include!(concat!(env!("OUT_DIR"), "/senses.rs"));
+/// Not zero for each [`sense::opening`] that a word with a `%` has.
+static KNOWN_OPENINGS: &[u8; OPENINGS] = include_bytes!(concat!(env!("OUT_DIR"), "/openings.bin"));
 
 /// What `word` can mean, best first.
 #[inline(always)]
@@ -31,6 +33,13 @@ pub fn meanings_in(window: &[u8; HEAD_LEN], word: &[u8]) -> Meanings {
 #[inline]
 pub fn is_known_word(word: &[u8]) -> bool {
     !meanings(word).0.is_empty()
+}
+
+/// Whether any word has these two bytes after its `%`. A module has thousands of registers such as
+/// `%r12`, and looking each up would miss the processor's nearest cache.
+#[inline(always)]
+pub fn may_follow_percent(first: u8, second: u8) -> bool {
+    KNOWN_OPENINGS[sense::opening(first, second)] != 0
 }
 
 #[inline(always)]

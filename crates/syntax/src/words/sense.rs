@@ -82,6 +82,15 @@ impl Languages {
 pub const SLOT_BITS: u32 = 17;
 pub const OFFSET_BITS: u32 = 23;
 
+/// How many values [`opening`] has.
+pub const OPENINGS: usize = 1 << 10;
+
+/// A digest of the two bytes after a word's `%`.
+#[inline(always)]
+pub fn opening(first: u8, second: u8) -> usize {
+    usize::from(first % 32) * 32 + usize::from(second % 32)
+}
+
 /// The bytes of a word that are read as one number.
 pub const HEAD_LEN: usize = 16;
 
