@@ -119,8 +119,13 @@ const steps = {
     await see(".squiggly-warning");
   },
   async "applies a quick fix"() {
-    await page.keyboard.press("Control+.");
-    await see(".action-widget .monaco-list-row.focused", "Replace");
+    // The menu stays shut, or closes, if the findings are still changing.
+    await until("a quick fix is offered", async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+.");
+      await sleep(1000);
+      return page.locator(".action-widget .monaco-list-row.focused", { hasText: "Replace" }).isVisible();
+    });
     await page.keyboard.press("Enter");
     await see(".view-line", "cudaDeviceSynchronize();");
     await page.locator(".squiggly-warning").waitFor({ state: "detached" });
