@@ -17,15 +17,16 @@ function! warplight#Underline(groups) abort
   endfor
 endfunction
 
-" A colour scheme erases every colour that is not a link.
+" A colour scheme erases every colour that is not a link, and a new background changes the defaults.
 augroup warplight
   autocmd!
   autocmd ColorScheme * call warplight#Underline(keys(s:underlined))
+  autocmd OptionSet background call warplight#Underline(keys(s:underlined))
 augroup END
 
 " Whether the buffer opens as Lisp does, with a form, a comment or a reader macro.
 function! warplight#IsLisp() abort
-  return getline(nextnonblank(1)) =~# '^\s*\%([;(]\|#[|+!-]\)'
+  return getline(nextnonblank(1)) =~# '^\s*\%([;(]\|#[|+!.-]\)'
 endfunction
 
 " An 'omnifunc' for the names in the buffer's dictionaries.

@@ -3,4 +3,5 @@
 
 scriptencoding utf-8
 autocmd BufNewFile,BufRead *.cl if &filetype !=# 'opencl' && !warplight#IsLisp() | setlocal filetype=opencl | endif
+autocmd BufNewFile,BufRead *.clh if &filetype !=# 'opencl' | setlocal filetype=opencl | endif
 autocmd BufNewFile,BufRead *.clcpp if &filetype !=# 'opencl' | setlocal filetype=opencl | endif
