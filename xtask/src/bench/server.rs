@@ -115,23 +115,22 @@ fn memory(warplight: &Path) -> Result<()> {
     heading(&format!("Memory with 100 files of CUTLASS open, {:.1} MB in all", len as f64 / 1e6));
     let opened = server.megabytes("VmRSS")?;
     judged("once opened", opened, "MB", Target::AtMost(50.0));
-    let mut settled = opened;
-    for stroke in 0..11_000 {
+    // A round is ten edits of each file, and a request for its tokens.
+    let mut after_rounds = Vec::new();
+    for stroke in 0..12_000 {
         let file = &files[stroke / 10 % files.len()];
         server.type_in(file, 40, stroke)?;
         if stroke % 10 == 9 {
             server.ask_for_tokens(file)?;
         }
-        if stroke == 999 {
-            settled = server.megabytes("VmRSS")?;
+        if stroke % 1000 == 999 {
+            after_rounds.push(server.megabytes("VmRSS")?);
         }
     }
-    figure("after ten edits of each", settled, "MB");
-    judged(
-        "growth over 10,000 more edits",
-        server.megabytes("VmRSS")? - settled,
-        "MB",
-        Target::AtMost(1.0),
-    );
+    // The allocator keeps some of what the largest file took, and has done so by the second round.
+    figure("after 1,000 edits", after_rounds[0], "MB");
+    figure("after 2,000", after_rounds[1], "MB");
+    let most = after_rounds[1..].iter().copied().fold(0.0, f64::max);
+    judged("growth over 10,000 more", most - after_rounds[1], "MB", Target::AtMost(1.0));
     Ok(())
 }
