@@ -14,4 +14,4 @@ pub use article::{Article, Declaration};
 pub use changes::{Change, Verdict, changes};
 pub use family::{Family, product};
 pub use opcode::Opcode;
-pub use query::{Subject, lookup, suggestions};
+pub use query::{Subject, has_initials, lookup, suggestions};

@@ -111,13 +111,16 @@ fn split_scope(query: &str) -> (Vec<&str>, &str) {
     (path, name)
 }
 
-/// Whether `entry`'s scope ends in `path`. A namespace may go by its initials, as `cg` does.
+/// Whether `entry`'s scope ends in `path`. A namespace may go by its initials.
 fn is_in(entry: &Entry, path: &[&str]) -> bool {
     let mut scope = entry.scope.unwrap_or_default().rsplit("::");
-    let is_called = |full: &str, asked: &str| {
-        let initials = full.split('_').filter_map(|word| word.chars().next());
-        full == asked || asked.len() > 1 && initials.eq(asked.chars())
-    };
+    let is_called = |full: &str, asked: &str| full == asked || has_initials(full, asked);
     !path.is_empty()
         && path.iter().rev().all(|asked| scope.next().is_some_and(|full| is_called(full, asked)))
+}
+
+/// Whether `alias` is short for `namespace`, as `cg` is for `cooperative_groups`.
+pub fn has_initials(namespace: &str, alias: &str) -> bool {
+    let initials = namespace.split('_').filter_map(|word| word.chars().next());
+    alias.len() > 1 && initials.eq(alias.chars())
 }

@@ -9,6 +9,7 @@ mod code;
 mod document;
 mod features;
 mod files;
+mod machine;
 mod project;
 mod server;
 mod settings;

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use warplight_catalog::{self as catalog, Api, Entry, EntryId, Kind};
+use warplight_explain::has_initials;
 use warplight_syntax::{Class, Language};
 
 use super::{Code, REACH};
@@ -155,10 +156,8 @@ impl Code<'_> {
 
 fn goes_by(scope: &str, alias: &str) -> bool {
     let name = scope.rsplit("::").next().unwrap_or(scope);
-    let initials = name.split('_').filter_map(|word| word.chars().next());
-    alias.len() > 1
-        && (scope.split("::").nth(1) == Some(alias) && name == alias
-            || scope == name && initials.eq(alias.chars()))
+    let is_last_part = name == alias && scope.split("::").nth(1) == Some(alias);
+    (is_last_part && alias.len() > 1 || scope == name && has_initials(name, alias))
         && catalog::named(name).any(|entry| entry.kind == Kind::Namespace)
         && !matches!(alias, "std" | "detail" | "experimental")
 }

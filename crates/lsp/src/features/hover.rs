@@ -12,7 +12,7 @@ use super::signature::{CONFIGURATION, configuration_label};
 use crate::client::{Client, markup};
 use crate::code::Code;
 use crate::document::Document;
-use crate::target::Machine;
+use crate::machine::Machine;
 
 pub fn hover(document: &Document, offset: usize, client: &Client) -> Option<Hover> {
     let (article, span) = symbol(document, offset).or_else(|| word(document, offset))?;

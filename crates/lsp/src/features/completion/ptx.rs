@@ -11,7 +11,7 @@ use warplight_syntax::{Class, Language, vocabulary};
 use super::{MAX_ITEMS, Offer, Offers, matches};
 use crate::code::{Code, Statement};
 use crate::document::Document;
-use crate::target::Machine;
+use crate::machine::Machine;
 
 static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     vocabulary(Language::Ptx).iter().filter_map(|word| Some(word.entry?.entry())).collect()
