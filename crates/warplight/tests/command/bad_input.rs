@@ -68,6 +68,23 @@ fn escapes_and_markup_in_a_files_name_are_only_text() {
     assert_eq!(everything("", &format!("missing{name}")).lines().count(), 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn json_escapes_what_a_terminal_would_act_on() {
+    let cases = [
+        ("check --cuda 13.0", "cu", "void f() { cudaThreadSynchronize(); }"),
+        ("needs", "ptx", ".version 9.0\n.target sm_120\n"),
+        ("audit", "vim", "syn keyword x clFinish cl_uintn2"),
+    ];
+    for (command, extension, text) in cases {
+        let name = format!("\u{9b}2J\u{202e}.{extension}");
+        let sandbox = Sandbox::new().with(&name, text);
+        let printed = sandbox.run(&format!("{command} --format json {name}")).stdout;
+        assert!(printed.contains(r"\u009b2J\u202e."), "{command}: {printed}");
+        assert!(!printed.contains(['\u{9b}', '\u{202e}']), "{command}: {printed}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_need_not_be_utf8() {

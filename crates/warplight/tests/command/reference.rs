@@ -42,5 +42,6 @@ fn changes_come_in_three_formats() {
 #[test]
 fn an_unknown_version_or_api_lists_the_known_ones() {
     assert!(run("changes cuda 12.7 13.0").failure().contains("12.6, 12.8"));
+    assert!(run("changes cuda 12.4.x 13").failure().contains("12.4.x"));
     assert!(run("changes metal 1 2").failure().contains("one of cuda, opencl"));
 }
