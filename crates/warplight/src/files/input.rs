@@ -84,11 +84,11 @@ impl Input {
     }
 
     /// Reads and decodes it, unless it turns out not to be wanted. `before_reading` is told its
-    /// length first, or 0 if that is unknown.
+    /// length first, if that is known.
     pub fn read(
         &self,
         wanted: Wanted,
-        before_reading: impl FnOnce(u64),
+        before_reading: impl FnOnce(Option<u64>),
     ) -> Result<Option<SourceFile<'_>>> {
         let source = match self.decode(before_reading) {
             // Trees hold objects and data. Only one that is named like code is worth an error.
@@ -109,14 +109,17 @@ impl Input {
         Ok(keep.then_some(file))
     }
 
-    fn decode(&self, before_reading: impl FnOnce(u64)) -> Result<Source<'static>, ReadError> {
+    fn decode(
+        &self,
+        before_reading: impl FnOnce(Option<u64>),
+    ) -> Result<Source<'static>, ReadError> {
         let Some(path) = self.path() else {
-            before_reading(0);
+            before_reading(None);
             return Source::read(io::stdin().lock(), 0);
         };
         let file = File::open(path)?;
-        let len = file.metadata()?.len();
-        before_reading(len);
-        Source::read(file, len)
+        let metadata = file.metadata()?;
+        before_reading(metadata.is_file().then_some(metadata.len()));
+        Source::read(file, metadata.len())
     }
 }

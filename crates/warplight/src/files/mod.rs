@@ -29,9 +29,6 @@ pub const CANNOT_WRITE: &str = "cannot write the output";
 /// the output could not keep up with them.
 const MAX_THREADS: usize = 8;
 
-/// A file larger than this is not read until all before it are done, so only one is ever in memory.
-const LARGE_FILE: u64 = 1 << 20;
-
 /// Runs `work` on every file in `paths` or under them, in parallel, and flushes `out`.
 ///
 /// Output and errors appear in the order of the paths. A file that cannot be read, or on which
@@ -61,12 +58,7 @@ pub fn for_each_of(
     let found_any = AtomicBool::new(false);
     let status = ordered::run(inputs, threads, out, |input, turn| {
         let input = input?;
-        let before_reading = |len| {
-            if len == 0 || len > LARGE_FILE {
-                turn.wait();
-            }
-        };
-        let Some(file) = input.read(wanted, before_reading)? else { return Ok(()) };
+        let Some(file) = input.read(wanted, |len| turn.reserve(len))? else { return Ok(()) };
         found_any.store(true, Ordering::Relaxed);
         work(&file, turn).with_context(|| input.description())
     });

@@ -13,7 +13,8 @@ use anyhow::Result;
 
 use crate::report::{self, Status};
 
-/// How much output may wait for its turn. It lets the others run on beside a file of a few MB.
+/// How much input and output the jobs that run ahead may hold. A larger file is not read until its
+/// turn, so only one is ever in memory.
 const BUDGET: usize = 8 << 20;
 /// About how much memory a finished job takes besides its output.
 const JOB_COST: usize = 256;
@@ -39,7 +40,7 @@ pub fn run<T>(
     let next = || lock(&items).next();
     let worker = || {
         while let Some((index, item)) = next() {
-            let mut turn = Turn { queue: &queue, index, held: Vec::new() };
+            let mut turn = Turn { queue: &queue, index, reserved: 0, held: Vec::new() };
             let result = work(item, &mut turn);
             if !turn.finish(result) {
                 break;
@@ -61,25 +62,31 @@ pub fn run<T>(
 pub struct Turn<'q, 'o> {
     queue: &'q Queue<'o>,
     index: usize,
+    reserved: usize,
     held: Vec<u8>,
 }
 
 impl<'q, 'o> Turn<'q, 'o> {
-    /// Blocks until every earlier job is done.
-    pub fn wait(&self) {
-        drop(self.queue.wait_until(|state| state.turn == self.index));
+    /// Blocks until the job may hold `len` bytes of input. Of an unknown length, that is in its turn.
+    pub fn reserve(&mut self, len: Option<u64>) {
+        let len = len.and_then(|len| len.try_into().ok()).unwrap_or(usize::MAX);
+        let mut state = self.wait_for_room(len);
+        if state.turn != self.index && state.has_room(len) {
+            state.held += len;
+            self.reserved += len;
+        }
     }
 
     /// Blocks until it has the turn, or `len` more bytes may be held.
     fn wait_for_room(&self, len: usize) -> MutexGuard<'q, State<'o>> {
-        self.queue.wait_until(|state| state.turn == self.index || state.held + len <= BUDGET)
+        self.queue.wait_until(|state| state.turn == self.index || state.has_room(len))
     }
 
     /// Hands in the job, and returns whether to go on with another.
     fn finish(&mut self, result: Result<()>) -> bool {
         let job = Finished { output: std::mem::take(&mut self.held), result };
         let mut state = self.wait_for_room(JOB_COST);
-        state.held += JOB_COST;
+        state.held = state.held + JOB_COST - self.reserved;
         state.finished.insert(self.index, job);
         state.write_finished();
         self.queue.wake(&state);
@@ -91,7 +98,8 @@ impl Write for Turn<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut state = self.wait_for_room(bytes.len());
         if state.turn == self.index {
-            if !self.held.is_empty() {
+            if self.reserved > 0 || !self.held.is_empty() {
+                state.held -= std::mem::take(&mut self.reserved);
                 state.release(std::mem::take(&mut self.held));
                 self.queue.wake(&state);
             }
@@ -160,6 +168,10 @@ struct State<'o> {
 }
 
 impl State<'_> {
+    fn has_room(&self, len: usize) -> bool {
+        self.held.saturating_add(len) <= BUDGET
+    }
+
     fn write_finished(&mut self) {
         while let Some(job) = self.finished.remove(&self.turn) {
             self.turn += 1;
@@ -199,6 +211,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::mpsc;
+    use std::time::Duration;
 
     use super::*;
 
@@ -207,6 +221,7 @@ mod tests {
         let output = |job: u8| vec![job; [0, 10, 70_000, BUDGET + 1][usize::from(job % 7 % 4)]];
         let mut out = Vec::new();
         let status = run(0..30, 4, &mut out, |job, turn| {
+            turn.reserve(Some(u64::from(job) * 300_000));
             Ok(output(job).chunks(50_000).try_for_each(|chunk| turn.write_all(chunk))?)
         });
         assert_eq!(status.unwrap(), Status::Success);
@@ -219,12 +234,32 @@ mod tests {
         let status = run(0..100, 2, &mut io::sink(), |job, turn| {
             started.fetch_add(1, Ordering::Relaxed);
             if job == 0 {
-                thread::sleep(std::time::Duration::from_millis(100));
+                thread::sleep(Duration::from_millis(100));
                 assert!(started.load(Ordering::Relaxed) <= 6);
             }
             Ok(turn.write_all(&vec![0; BUDGET / 4])?)
         });
         assert_eq!((status.unwrap(), started.into_inner()), (Status::Success, 100));
+    }
+
+    #[test]
+    fn only_input_that_fits_is_read_before_its_turn() {
+        for (len, runs_ahead) in [(Some(0), true), (Some(BUDGET as u64 + 1), false), (None, false)]
+        {
+            let (has_read, told) = mpsc::channel();
+            let told = Mutex::new(told);
+            let status = run(0..2, 2, &mut io::sink(), |job, turn| {
+                if job == 0 {
+                    let patience = Duration::from_millis(if runs_ahead { 60_000 } else { 100 });
+                    assert_eq!(lock(&told).recv_timeout(patience).is_ok(), runs_ahead, "{len:?}");
+                } else {
+                    turn.reserve(len);
+                    has_read.send(())?;
+                }
+                Ok(())
+            });
+            assert_eq!(status.unwrap(), Status::Success);
+        }
     }
 
     #[test]

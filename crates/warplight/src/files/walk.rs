@@ -35,7 +35,8 @@ fn files_under(directory: &Path) -> impl Iterator<Item = Result<Input>> + Send {
     let walk = WalkBuilder::new(directory)
         .require_git(in_repository)
         .parents(in_repository)
-        .sort_by_file_name(Ord::cmp)
+        // Within a directory this is the order of the names, without parsing a path each time.
+        .sort_by_file_path(|first, second| first.as_os_str().cmp(second.as_os_str()))
         .build();
     walk.filter_map(|entry| match entry {
         Ok(entry) => is_file(&entry).then(|| Ok(Input::Found(entry.into_path()))),
