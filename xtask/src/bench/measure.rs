@@ -1,10 +1,10 @@
 //! What a command costs: CPU time, peak memory and instructions. Its output is thrown away.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
+use std::{array, fs};
 
 use anyhow::{Context, Result};
 use nix::sys::resource::{UsageWho, getrusage};
@@ -75,8 +75,17 @@ pub fn speed_up_on_two_cores(command: &Command) -> Result<[f64; 2]> {
 
 /// The CPU time of the first of `jobs` over that of the second.
 pub fn cpu_ratio<J: Into<Job>>(jobs: impl Fn() -> [J; 2]) -> Result<f64> {
-    let ratios = (0..PAIRS).map(|_| cpu_seconds(1, jobs()).map(|[first, second]| first / second));
-    Ok(median(ratios.collect::<Result<_>>()?))
+    medians(jobs, |[first, second]| [first / second]).map(|[ratio]| ratio)
+}
+
+/// The medians of the `figures` that each round of `jobs` gives from their CPU times in seconds.
+pub fn medians<J: Into<Job>, const N: usize, const M: usize>(
+    jobs: impl Fn() -> [J; N],
+    figures: impl Fn([f64; N]) -> [f64; M],
+) -> Result<[f64; M]> {
+    let rounds = (0..PAIRS).map(|_| cpu_seconds(1, jobs()).map(&figures));
+    let rounds = rounds.collect::<Result<Vec<_>>>()?;
+    Ok(array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect())))
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

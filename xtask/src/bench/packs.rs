@@ -35,29 +35,23 @@ pub fn vim(warplight: &Path) -> Result<()> {
             vim.arg(file).args(["-c", command, "-c", "qall!"]);
             vim
         };
-        let [start, base_start, whole, base_whole] = measure::cpu_seconds(
-            15,
+        let sessions = || {
             [
                 session(Some(pack.path()), &ours, ":"),
                 session(None, &plain, ":"),
                 session(Some(pack.path()), &ours, draw),
                 session(None, &plain, draw),
-            ],
-        )?;
+            ]
+        };
+        let [start, added, without] =
+            measure::medians(sessions, |[start, base_start, whole, base_whole]| {
+                let without = base_whole - base_start;
+                [1e3 * (start - base_start), added_share(whole - start, without), 1e3 * without]
+            })?;
         let name = language.name();
-        table::judged(
-            &format!("{name}: start"),
-            1e3 * (start - base_start),
-            "ms",
-            Target::AtMost(20.0),
-        );
-        let added = added_share(whole - start, base_whole - base_start);
+        table::judged(&format!("{name}: start"), start, "ms", Target::AtMost(20.0));
         table::judged(&format!("{name}: colouring 1,000 lines"), added, "%", MAX_ADDED_SHARE);
-        table::figure(
-            &format!("{name}: the same without the pack"),
-            1e3 * (base_whole - base_start),
-            "ms",
-        );
+        table::figure(&format!("{name}: the same without the pack"), without, "ms");
     }
     Ok(())
 }
