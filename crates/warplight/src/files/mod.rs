@@ -4,6 +4,8 @@ mod atomic;
 mod draft;
 mod input;
 mod ordered;
+mod spread;
+mod supply;
 mod walk;
 
 use std::fs;
@@ -11,6 +13,7 @@ use std::io::{self, Read, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::{Context, Result};
@@ -110,4 +113,8 @@ pub fn includes(paths: &[PathBuf], file: &Path) -> bool {
             input.path().map_or_else(|| Handle::stdin().ok(), handle).as_ref() == Some(&file);
         same && (input.is_named() || !matches!(input.read(Wanted::Code, |_| ()), Ok(None)))
     })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -11,6 +11,8 @@ use std::thread;
 
 use anyhow::Result;
 
+use super::supply::Supply;
+use super::{lock, spread};
 use crate::report::{self, Status};
 
 /// How much input and output the jobs that run ahead may hold. A larger file is not read until its
@@ -21,13 +23,13 @@ const JOB_COST: usize = 256;
 
 /// Runs `work` on each item, reports its errors in order, and flushes `out`. It stops early, with
 /// an error, only if `out` fails.
-pub fn run<T>(
+pub fn run<T: Send>(
     items: impl Iterator<Item = T> + Send,
     threads: usize,
     out: &mut (dyn Write + Send),
     work: impl Fn(T, &mut Turn) -> Result<()> + Sync,
 ) -> io::Result<Status> {
-    let items = Mutex::new(items.enumerate().fuse());
+    let items = Supply::new(items.enumerate());
     let state = State {
         out,
         turn: 0,
@@ -37,9 +39,8 @@ pub fn run<T>(
         outcome: Ok(Status::Success),
     };
     let queue = Queue { state: Mutex::new(state), changed: Condvar::new() };
-    let next = || lock(&items).next();
     let worker = || {
-        while let Some((index, item)) = next() {
+        while let Some((index, item)) = items.take() {
             let mut turn = Turn { queue: &queue, index, reserved: 0, held: Vec::new() };
             let result = work(item, &mut turn);
             if !turn.finish(result) {
@@ -50,7 +51,7 @@ pub fn run<T>(
     thread::scope(|scope| {
         for _ in 1..threads {
             // If the system refuses a thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, worker);
+            spread::try_spawn(scope, worker);
         }
         worker();
     });
@@ -202,10 +203,6 @@ impl State<'_> {
 struct Finished {
     output: Vec<u8>,
     result: Result<()>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
