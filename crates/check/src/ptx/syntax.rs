@@ -21,9 +21,17 @@ pub fn describe(text: &[u8], SyntaxError { span, problem, .. }: SyntaxError) -> 
         _ => format!("{token} cannot stand here"),
     };
     let help = match problem {
-        Problem::Number => Some("write `1.0`, `0f3F800000`, `0x1F` or `1U`, with no other suffix"),
-        Problem::Preprocessor => Some("run `cpp` on the file first"),
-        _ => None,
+        Problem::Number => {
+            Some("write `1.0`, `0f3F800000`, `0x1F` or `1U`, with no other suffix".to_owned())
+        }
+        Problem::Preprocessor => Some("run `cpp` on the file first".to_owned()),
+        _ => foreign_character(&text[span.range()]),
     };
-    error(Rule::PtxSyntax, span, message, help.map(str::to_owned))
+    error(Rule::PtxSyntax, span, message, help)
+}
+
+/// Names a character that may look like ASCII, as a no-break space from a web page does.
+fn foreign_character(token: &[u8]) -> Option<String> {
+    let foreign = str::from_utf8(token).ok()?.chars().find(|it| !it.is_ascii())?;
+    Some(format!("ptxas reads only ASCII, and this has U+{:04X}", u32::from(foreign)))
 }

@@ -103,6 +103,12 @@ fn only_a_rename_is_fixed() {
 }
 
 #[test]
+fn a_character_that_looks_like_ascii_is_named() {
+    let found = findings("k.ptx", ".version 8.0\n.target\u{a0}sm_80\n".as_bytes(), "");
+    assert_eq!(found[0].help.as_deref(), Some("ptxas reads only ASCII, and this has U+00A0"));
+}
+
+#[test]
 fn a_wrong_header_is_one_finding() {
     assert_snapshot!(on("7.0", "sm_90", "mov.u32 %r1, %clusterid.x;"), @"error ptx-version at sm_90: `sm_90` needs .version 7.8 or later, not 7.0");
     assert_snapshot!(on("7.9", "sm_80", "ret;"), @"error ptx-version at 7.9: there is no .version 7.9");

@@ -116,7 +116,9 @@ fn read(path: &Path) -> Result<Vec<Known>> {
     const WRONG: &str = "not a baseline";
     let source = Source::read(fs::File::open(path)?, 0)?;
     let stored: serde_json::Value = serde_json::from_str(&source.text()).context(WRONG)?;
-    let version = stored["version"].as_u64().context("not a baseline: it has no version")?;
+    let version = stored["version"]
+        .as_u64()
+        .context("not a baseline: it has no whole number as `version`")?;
     ensure!(
         version <= VERSION,
         "this release reads baselines up to version {VERSION}, not {version}; upgrade warplight"
