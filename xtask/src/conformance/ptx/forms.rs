@@ -91,6 +91,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     for trial in trials.iter_mut().filter(|it| it.origin.contains("operand")) {
         trial.verdict.count_operands_as_refusal();
     }
+    trial::require(&trials, MUTATIONS.iter().map(|it| it.0))?;
     trial::compare(&trials, &trial::errors(warplight, &trials)?, &[REORDERED, OPERAND_KINDS])
 }
 

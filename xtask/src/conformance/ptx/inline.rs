@@ -32,6 +32,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     println!("  {} distinct statements, each in a kernel", statements.len());
     let rng = &mut Rng::with_seed(7);
     let misspelt: Vec<_> = statements.iter().step_by(4).filter_map(|it| it.misspelt(rng)).collect();
+    ensure!(!misspelt.is_empty(), "no statement could be misspelt");
     let mut rounds: Vec<_> = ARCHITECTURES.iter().map(|&it| (it, it, &statements)).collect();
     rounds.push(("misspelt, on sm_100a", "sm_100a", &misspelt));
 

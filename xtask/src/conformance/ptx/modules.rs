@@ -20,6 +20,7 @@ use crate::{corpus, product, workspace};
 /// Each slip costs a run of ptxas, so only modules up to this size get them.
 const SMALL: usize = 300_000;
 const SLIPS: usize = 20;
+const ORIGINS: [&str; 2] = ["a directive misspelt", "a declaration misspelt"];
 
 pub fn run(warplight: &Path) -> Result<()> {
     let (paths, ptxas) = (corpus::ptx::modules()?, Ptxas::remembering()?);
@@ -54,6 +55,7 @@ pub fn run(warplight: &Path) -> Result<()> {
             errors[number] = Some(finding);
         }
     }
+    trial::require(&trials, ORIGINS)?;
     trial::compare(&trials, &errors, &[])
 }
 
@@ -120,8 +122,7 @@ impl<'p> Module<'p> {
         let names: Vec<_> =
             names.captures_iter(code).filter_map(|it| it.get(1).or(it.get(2))).collect();
         let mut slips = Vec::new();
-        for (origin, places) in [("a directive misspelt", words), ("a declaration misspelt", names)]
-        {
+        for (origin, places) in ORIGINS.into_iter().zip([words, names]) {
             // One of each spelling, or nearly all would be `.loc`.
             let mut places = places;
             rng.shuffle(&mut places);

@@ -35,6 +35,8 @@ struct Statement {
 type Mutation = fn(&mut Statement, &[Statement], &mut Rng) -> Option<()>;
 
 const SWAPPED: &str = "a modifier swapped";
+const LOWERED: &str = "the version lowered";
+const RETARGETED: &str = "the target changed";
 
 const MUTATIONS: &[(&str, Mutation)] = &[
     (SWAPPED, |it, all, rng| {
@@ -100,11 +102,11 @@ pub fn run(warplight: &Path) -> Result<()> {
         let lower = grid.versions.iter().filter(|&&it| own.1 <= it && it < home.version);
         for &version in lower {
             let header = Header { version, ..home.clone() };
-            rounds.push((header, texts("the version lowered", &valid)));
+            rounds.push((header, texts(LOWERED, &valid)));
         }
         for (target, _) in rng.choose_multiple(&grid.targets, TARGETS) {
             let header = Header { target: target.clone(), ..home.clone() };
-            rounds.push((header, texts("the target changed", &valid)));
+            rounds.push((header, texts(RETARGETED, &valid)));
         }
         rounds.push((home, mutants));
     }
@@ -115,6 +117,7 @@ pub fn run(warplight: &Path) -> Result<()> {
     for trial in trials.iter_mut().filter(|it| it.origin != SWAPPED) {
         trial.verdict.count_operands_as_refusal();
     }
+    trial::require(&trials, MUTATIONS.iter().map(|it| it.0).chain([LOWERED, RETARGETED]))?;
     trial::compare(&trials, &trial::errors(warplight, &trials)?, &[OPERAND_KINDS])
 }
 

@@ -139,6 +139,14 @@ pub fn errors_after(
     Ok(places.iter().map(|place| first_errors.remove(place)).collect())
 }
 
+/// Fails if one of `origins` has no trial, since [`compare`] would then not know of it.
+pub fn require<'a>(trials: &[Trial], origins: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    for origin in origins {
+        ensure!(trials.iter().any(|trial| trial.origin == origin), "{origin}: nothing was tried");
+    }
+    Ok(())
+}
+
 #[derive(Default)]
 struct Tally<'t> {
     accepted: usize,
@@ -220,16 +228,25 @@ impl Display for Trial {
 mod tests {
     use super::*;
 
-    /// Compares `verdicts` with a command that found no error in so many `statements`.
-    fn check(verdicts: &[Verdict], statements: usize) -> Result<()> {
-        let header = Header { version: Version::new(8, 0), target: "sm_80".into() };
-        let trial = |verdict: &Verdict| Trial {
+    fn trial(verdict: &Verdict) -> Trial {
+        Trial {
             origin: "misspelt",
-            header: header.clone(),
+            header: Header { version: Version::new(8, 0), target: "sm_80".into() },
             statement: "ret;".into(),
             verdict: verdict.clone(),
-        };
+        }
+    }
+
+    /// Compares `verdicts` with a command that found no error in so many `statements`.
+    fn check(verdicts: &[Verdict], statements: usize) -> Result<()> {
         compare(&Vec::from_iter(verdicts.iter().map(trial)), &vec![None; statements], &["misspelt"])
+    }
+
+    #[test]
+    fn a_required_origin_needs_a_trial() {
+        let trials = [trial(&Verdict::Accepted)];
+        assert!(require(&trials, ["misspelt"]).is_ok());
+        assert!(require(&trials, ["misspelt", "dropped"]).is_err());
     }
 
     #[test]
