@@ -47,8 +47,9 @@ fn typeset(samples: &[Sample], pack: &Path) -> Result<Vec<Vec<Span>>> {
     for (number, name) in PALETTE.names().iter().enumerate() {
         tex += &format!("\\definecolor{{warplight-{name}}}{{rgb}}{{0.5,0.5,0.{number}1}}\n");
     }
+    // At the usual width of a column, a line of PTX's data can be wider than TeX can measure.
     tex += &format!(
-        "\\usepackage{{warplight-{id}}}\\lstset{{language={id},style=warplight}}\n\
+        "\\usepackage{{warplight-{id}}}\\lstset{{language={id},style=warplight,basewidth=.5pt}}\n\
          \\let\\line\\warplightdeprecated\n\
          \\def\\warplightdeprecated#1{{\\pdfliteral{{/Old BMC}}\\line{{#1}}\\pdfliteral{{EMC}}}}\n\
          \\pagestyle{{empty}}\\begin{{document}}\n"
