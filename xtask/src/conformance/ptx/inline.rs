@@ -15,6 +15,8 @@ use super::trial::{self, ARCHITECTURES, Header, Trial};
 use crate::ptxas::Ptxas;
 use crate::{packages, product};
 
+const MISSPELT: &str = "misspelt, on sm_100a";
+
 pub fn run(warplight: &Path) -> Result<()> {
     let release = packages::newest("nvcc")?;
     for tree in TREES {
@@ -32,9 +34,8 @@ pub fn run(warplight: &Path) -> Result<()> {
     println!("  {} distinct statements, each in a kernel", statements.len());
     let rng = &mut Rng::with_seed(7);
     let misspelt: Vec<_> = statements.iter().step_by(4).filter_map(|it| it.misspelt(rng)).collect();
-    ensure!(!misspelt.is_empty(), "no statement could be misspelt");
     let mut rounds: Vec<_> = ARCHITECTURES.iter().map(|&it| (it, it, &statements)).collect();
-    rounds.push(("misspelt, on sm_100a", "sm_100a", &misspelt));
+    rounds.push((MISSPELT, "sm_100a", &misspelt));
 
     let try_round = |(origin, architecture, statements): (_, &str, &Vec<Statement>)| {
         let questions = statements.iter().map(|it| (origin, it.expanded.clone())).collect();
@@ -54,5 +55,6 @@ pub fn run(warplight: &Path) -> Result<()> {
     };
     let all: Vec<Vec<_>> = rounds.into_par_iter().map(try_round).collect::<Result<_>>()?;
     let (trials, errors): (Vec<Trial>, Vec<_>) = all.into_iter().flatten().unzip();
+    trial::require(&trials, [MISSPELT])?;
     trial::compare(&trials, &errors, &[])
 }
