@@ -1,8 +1,8 @@
 //! The way forward from a name, in a form that holds for every build that compiles the place.
 
-use warplight_catalog::{self as catalog, Api, Availability, Entry, Kind, Successor, Version};
+use warplight_catalog::{self as catalog, Api, Availability, Entry, Successor, Version};
 
-use super::Use;
+use super::{Use, rename};
 use crate::Product;
 use crate::builds::BuildSet;
 use crate::suspect::{Trial, Wording};
@@ -28,30 +28,14 @@ pub fn with_successor(message: String, place: &Use, trial: &Trial) -> Wording {
         return Wording::new(message, Some(help));
     }
     let replacement = match entry.successor {
-        Some(Successor::Rename(name)) => drop_in(name, place, trial),
+        Some(Successor::Rename(name)) => rename::drop_in(name, place, trial),
         _ => None,
     };
     Wording { message, help: Some(advice), replacement }
 }
 
-/// The text that makes the name at `place` into `successor`, if nothing else has to change.
-fn drop_in(successor: &str, place: &Use, trial: &Trial) -> Option<String> {
-    let new = find(successor, place.entry.api)?;
-    let is_sound = trial.builds.iter(trial.compiled).all(|build| {
-        let availability = new.availability(build.version);
-        availability == Availability::Core
-            || availability != Availability::Absent
-                && availability == place.entry.availability(build.version)
-    });
-    // The place may be inside the project's own stand-in for the successor.
-    let is_free = !trial.unit.shims(&new).meets(trial.compiled);
-    let is_beside = new.scope == place.entry.scope || place.entry.kind == Kind::Field;
-    let is_visible = new.scope.is_none() || place.entry.kind == Kind::Field || place.is_qualified();
-    (is_sound && is_free && is_beside && is_visible).then(|| new.name.into())
-}
-
 /// The entry called `name`, which may be qualified, in `api` or else in the same product.
-fn find(name: &str, api: Api) -> Option<Entry> {
+pub fn find(name: &str, api: Api) -> Option<Entry> {
     let (scope, name) =
         name.rsplit_once("::").map_or((None, name), |(scope, name)| (Some(scope), name));
     let fits = |it: &Entry| it.scope == scope && Product::of(it.api) == Product::of(api);

@@ -9,6 +9,7 @@ mod missing_on_architecture;
 mod optional_feature;
 mod removed_field;
 mod removed_name;
+mod rename;
 mod too_new_name;
 pub mod unsupported_architecture;
 mod uses;
