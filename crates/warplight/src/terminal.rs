@@ -19,6 +19,45 @@ pub fn stdout() -> BufWriter<Box<dyn Write + Send>> {
     BufWriter::new(Box::new(io::stdout()))
 }
 
+/// Standard output for a command that has work or a verdict besides what it prints. Once the reader
+/// has gone away, as `head` does, the rest of the output is dropped and the command goes on.
+pub fn stdout_while_read() -> impl Write + Send {
+    WhileRead { out: stdout(), is_closed: false }
+}
+
+/// Takes a write that failed because its reader has gone away for a success.
+pub fn ignore_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_closed(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+struct WhileRead<W> {
+    out: W,
+    is_closed: bool,
+}
+
+impl<W> WhileRead<W> {
+    fn attempt(&mut self, write: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+        if self.is_closed {
+            return Ok(());
+        }
+        ignore_closed(write(&mut self.out).inspect_err(|error| self.is_closed = is_closed(error)))
+    }
+}
+
+impl<W: Write> Write for WhileRead<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(W::flush)
+    }
+}
+
 /// Whether to colour standard output. `auto` honours `NO_COLOR`, `CLICOLOR_FORCE` and `TERM`.
 pub fn wants_color(choice: ColorChoice) -> bool {
     let wanted = match choice {

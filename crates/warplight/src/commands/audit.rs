@@ -65,7 +65,7 @@ struct WordRecord<'a> {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let (mut out, mut status) = (terminal::stdout(), Status::Success);
+    let (mut out, mut status) = (terminal::stdout_while_read(), Status::Success);
     for path in &args.paths {
         let outcome = match SyntaxFile::read(path) {
             Ok(file) => examine(args, &file, &mut out).context(CANNOT_WRITE)?,

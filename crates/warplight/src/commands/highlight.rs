@@ -134,7 +134,7 @@ fn write(
         let name = several.then(|| file.input.name());
         Ok(renderer.listing_with(&file.source, dialect, &overlay, name.as_deref(), out)?)
     })?;
-    renderer.end(out).and_then(|()| out.flush()).context(CANNOT_WRITE)?;
+    terminal::ignore_closed(renderer.end(out).and_then(|()| out.flush())).context(CANNOT_WRITE)?;
     Ok(Written { status, anything: anything.into_inner() })
 }
 

@@ -33,7 +33,7 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    files::for_each(&args.paths, Wanted::Code, &mut terminal::stdout(), |file, out| {
+    files::for_each(&args.paths, Wanted::Code, &mut terminal::stdout_while_read(), |file, out| {
         match file.language() {
             Language::Ptx => {}
             _ if !file.input.is_named() => return Ok(()),

@@ -120,6 +120,7 @@ impl Input {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         before_reading(metadata.is_file().then_some(metadata.len()));
+        let _pause = metadata.is_file().then(super::in_place::pause);
         Source::read(file, metadata.len())
     }
 }

@@ -2,8 +2,10 @@
 
 mod atomic;
 mod draft;
+mod in_place;
 mod input;
 mod ordered;
+mod repository;
 mod spread;
 mod supply;
 mod walk;
@@ -18,7 +20,10 @@ use std::thread;
 
 use anyhow::{Context, Result};
 pub use atomic::AtomicFile;
+use draft::Draft;
+pub use draft::remove_abandoned_drafts;
 pub use input::{Input, STDIN, SourceFile, Wanted};
+pub use repository::repository_of;
 use same_file::Handle;
 pub use walk::inputs;
 use warplight_packs::limits;
@@ -36,7 +41,7 @@ const MAX_THREADS: usize = 8;
 ///
 /// Output and errors appear in the order of the paths. A file that cannot be read, or on which
 /// `work` fails, gets one line on standard error and the others still run. Only a failure of `out`
-/// ends the run.
+/// ends the run, and if that is a closed pipe, the status so far is returned.
 pub fn for_each(
     paths: &[PathBuf],
     wanted: Wanted,
@@ -79,6 +84,24 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
         anyhow::Ok(AtomicFile::holding(path, contents)?.commit()?)
     };
     write().with_context(|| cannot("write", path))
+}
+
+/// Runs `work`, which reads or replaces the file at `path`, while no other run does so.
+pub fn with_lock<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if path.exists() && !path.is_file() {
+        return work();
+    }
+    let target = atomic::follow_links(path);
+    let directory = target.parent().unwrap_or(&target);
+    let lock = fs::create_dir_all(directory).and_then(|()| Draft::lock_in(directory));
+    let _lock = lock.with_context(|| cannot("write", path))?;
+    work()
+}
+
+/// The contents of the file at `path`, which another thread may be about to write.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let _pause = in_place::pause();
+    fs::read(path)
 }
 
 /// Reads one byte more than a syntax file or a theme may have, so that its reader can refuse it.

@@ -14,6 +14,7 @@ use anyhow::Result;
 use super::supply::Supply;
 use super::{lock, spread};
 use crate::report::{self, Status};
+use crate::terminal;
 
 /// How much input and output the jobs that run ahead may hold. A larger file is not read until its
 /// turn, so only one is ever in memory.
@@ -21,8 +22,8 @@ const BUDGET: usize = 8 << 20;
 /// About how much memory a finished job takes besides its output.
 const JOB_COST: usize = 256;
 
-/// Runs `work` on each item, reports its errors in order, and flushes `out`. It stops early, with
-/// an error, only if `out` fails.
+/// Runs `work` on each item, reports its errors in order, and flushes `out`. It stops early
+/// only if `out` fails, which is an error unless its reader has gone away.
 pub fn run<T: Send>(
     items: impl Iterator<Item = T> + Send,
     threads: usize,
@@ -36,7 +37,8 @@ pub fn run<T: Send>(
         finished: BTreeMap::new(),
         held: 0,
         waiting: 0,
-        outcome: Ok(Status::Success),
+        status: Status::Success,
+        outcome: Ok(()),
     };
     let queue = Queue { state: Mutex::new(state), changed: Condvar::new() };
     let worker = || {
@@ -56,7 +58,7 @@ pub fn run<T: Send>(
         worker();
     });
     let state = queue.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-    state.outcome.and_then(|status| state.out.flush().map(|()| status))
+    terminal::ignore_closed(state.outcome.and_then(|()| state.out.flush())).map(|()| state.status)
 }
 
 /// One job's place in the output.
@@ -165,7 +167,9 @@ struct State<'o> {
     held: usize,
     /// How many jobs wait for a change.
     waiting: usize,
-    outcome: io::Result<Status>,
+    status: Status,
+    /// What became of the output.
+    outcome: io::Result<()>,
 }
 
 impl State<'_> {
@@ -178,9 +182,10 @@ impl State<'_> {
             self.turn += 1;
             self.held -= JOB_COST;
             self.release(job.output);
-            if let (Err(error), Ok(status)) = (job.result, &self.outcome) {
+            if let (Err(error), Ok(())) = (job.result, &self.outcome) {
                 // In a terminal, the message belongs after the output of the files before it.
-                self.outcome = self.out.flush().map(|()| report::failure(&error).max(*status));
+                self.outcome = self.out.flush();
+                self.status = self.status.max(report::failure(&error));
             }
         }
     }

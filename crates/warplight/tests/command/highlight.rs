@@ -99,9 +99,7 @@ fn a_wrong_value_lists_the_right_ones() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let sandbox = kernel();
     for arguments in ["k.cu", "k.cu k.cu --format html --standalone", "detect .", "names"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        assert_eq!(Run::of(sandbox.command(arguments).stdout(writer)).success(), "");
+        assert_eq!(sandbox.run_with_closed_output(arguments).success(), "");
     }
 }
 

@@ -5,6 +5,7 @@ mod check;
 mod detect;
 mod directories;
 mod docs;
+mod fixing;
 mod highlight;
 mod install;
 mod lsp;

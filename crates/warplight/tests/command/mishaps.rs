@@ -49,6 +49,16 @@ fn a_full_disk_is_named_and_changes_nothing() {
 }
 
 #[test]
+fn a_full_disk_leaves_a_file_with_hard_links_as_it_was() {
+    // The fixed file fits in the limit, but its journal does not.
+    let code = &old_code()[..505];
+    let sandbox = Sandbox::new().with("a.cu", code);
+    fs::hard_link(sandbox.path("a.cu"), sandbox.path("b.cu")).unwrap();
+    assert!(run_on_full_disk(&sandbox, "check --fix a.cu").failure().contains("File too large"));
+    assert_eq!((sandbox.read("a.cu").as_str(), files_under(&sandbox.path("")).len()), (code, 2));
+}
+
+#[test]
 fn an_interrupted_fix_leaves_each_file_old_or_new() {
     let (old, new) = (old_code(), old_code().replace("Thread", "Device"));
     let names: Vec<String> = (100..300).map(|number| format!("{number}.cu")).collect();

@@ -64,6 +64,13 @@ impl Sandbox {
         Run::of(&mut self.command(arguments))
     }
 
+    /// Runs the command with its output going to a pipe that nobody reads any more.
+    pub fn run_with_closed_output(&self, arguments: &str) -> Run {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        Run::of(self.command(arguments).stdout(writer))
+    }
+
     pub fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Run {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();

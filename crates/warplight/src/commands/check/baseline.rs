@@ -48,13 +48,19 @@ impl Baseline {
         Ok(baseline)
     }
 
-    /// The baseline to write at `path`. It keeps what the present one has for files that are not
-    /// checked, and no file of another kind is ever written over.
+    /// An empty baseline to be saved at `path`. If a file of another kind is there, this fails
+    /// before any work is done.
     pub fn draft(path: &Path) -> Result<Self> {
+        files::with_lock(path, || Self::stored(path))?;
+        Self::empty(path)
+    }
+
+    /// What is at `path` now, but for the files that are gone.
+    fn stored(path: &Path) -> Result<Self> {
         let has_contents = fs::metadata(path).is_ok_and(|it| it.len() > 0);
-        let mut draft = if has_contents { Self::load(path)? } else { Self::empty(path)? };
-        draft.files.retain(|file, _| draft.directory.join(file).exists());
-        Ok(draft)
+        let mut stored = if has_contents { Self::load(path)? } else { Self::empty(path)? };
+        stored.files.retain(|file, _| stored.directory.join(file).exists());
+        Ok(stored)
     }
 
     fn empty(path: &Path) -> Result<Self> {
@@ -89,8 +95,18 @@ impl Baseline {
         self.files.insert(file.clone(), findings.iter().map(known).collect());
     }
 
+    /// Adds what was recorded to the stored baseline, which keeps what it has on other files. It is
+    /// read only now, since other runs may have saved theirs meanwhile.
+    pub fn save(&mut self) -> Result<()> {
+        files::with_lock(&self.path, || {
+            let mut stored = Self::stored(&self.path)?;
+            stored.files.append(&mut self.files);
+            stored.write()
+        })
+    }
+
     /// Writes a finding a line, in order, so that the file merges well.
-    pub fn save(&self) -> Result<()> {
+    fn write(&self) -> Result<()> {
         let line = |known| Ok(format!("\n    {}", to_json(known)?));
         let lines: Vec<String> = self.files.values().flatten().map(line).collect::<Result<_>>()?;
         let findings = lines.join(",");

@@ -1,13 +1,12 @@
 //! `--fix`: applying the renames, and saving a file as it was saved before.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use warplight::Source;
 use warplight_check::{Report, apply_fixes};
 
-use crate::files::AtomicFile;
+use crate::files::{self, AtomicFile};
 
 /// A successor may have a successor, but no chain in the catalog is nearly this long.
 const MAX_ROUNDS: usize = 8;
@@ -39,13 +38,15 @@ pub fn save(path: &Path, source: &Source, fixed: &[u8]) -> Result<()> {
     ensure!(path.is_file(), "it is not a regular file");
     let file = AtomicFile::holding(path, &after)?;
     // As late as can be. Through another link, it may have been given the same fixes already.
-    let now = fs::read(path)?;
+    let now = files::read(path)?;
     ensure!(now == *before || now == *after, "it changed while it was being checked");
     Ok(file.commit()?)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

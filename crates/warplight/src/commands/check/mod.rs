@@ -2,6 +2,7 @@
 
 mod args;
 mod baseline;
+mod boundary;
 mod diff;
 mod finding;
 mod fix;
@@ -15,6 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 pub use args::Args;
 use baseline::Baseline;
+use boundary::Boundary;
 use format::{Format, Printer};
 use project::Project;
 use summary::Summary;
@@ -31,15 +33,20 @@ pub fn run(args: &Args) -> Result<Status> {
     ensure!(!(args.fix && reads_stdin), "standard input cannot be fixed in place; use --diff");
     let project = Project::new(args)?;
     let inputs = project.inputs()?;
+    let boundary = Boundary::new(&args.paths)?;
+    if args.fix {
+        boundary.remove_abandoned_drafts(inputs.iter().flatten());
+    }
     let run = Run {
         args,
         project,
+        boundary,
         printer: Printer::new(args.format, terminal::wants_color(args.color)),
         summary: Mutex::default(),
         recorded: args.write_baseline.as_deref().map(Baseline::draft).transpose()?.map(Mutex::new),
     };
 
-    let (mut stdout, mut results) = (Beside(terminal::stdout()), Vec::new());
+    let (mut stdout, mut results) = (Beside(terminal::stdout_while_read()), Vec::new());
     // A SARIF log is one document, so its results are collected first.
     let is_log = args.format == Format::Sarif && run.prints_findings();
     let out: &mut (dyn Write + Send) = if is_log { &mut results } else { &mut stdout };
@@ -74,6 +81,7 @@ pub fn run(args: &Args) -> Result<Status> {
 struct Run<'a> {
     args: &'a Args,
     project: Project<'a>,
+    boundary: Boundary,
     printer: Printer,
     summary: Mutex<Summary>,
     /// The baseline that is being written.
@@ -112,10 +120,14 @@ impl Run<'_> {
         let mut saved = Ok(0);
         match &fixed {
             Some(Some(fixed)) if self.args.diff => {
-                diff::write(&name, &file.source, &fixed.text, self.printer.has_color, out)?;
+                saved = self.boundary.ensure_inside(file.input).map(|()| 0);
+                if saved.is_ok() {
+                    diff::write(&name, &file.source, &fixed.text, self.printer.has_color, out)?;
+                }
             }
             Some(Some(fixed)) => {
-                saved = fix::save(&path, &file.source, &fixed.text).map(|()| fixed.count);
+                let save = |()| fix::save(&path, &file.source, &fixed.text).map(|()| fixed.count);
+                saved = self.boundary.ensure_inside(file.input).and_then(save);
                 if saved.is_ok() {
                     (text, report) = (&fixed.text, fixed.report.clone());
                 }
