@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod code_scanning;
 mod detect;
 mod directories;
 mod docs;

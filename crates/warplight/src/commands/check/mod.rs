@@ -149,7 +149,7 @@ impl Run<'_> {
         summary.fixed += saved.as_ref().unwrap_or(&0);
         drop(summary);
         if self.prints_findings() {
-            findings.iter().try_for_each(|finding| self.printer.write(&name, finding, out))?;
+            self.printer.write(&name, &path, text, &findings, out)?;
         }
         saved.map(drop).context("not fixed")
     }

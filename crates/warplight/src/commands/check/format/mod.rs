@@ -1,16 +1,22 @@
 //! The ways of printing a finding. None lets a file's text command a terminal or a CI runner.
 
+mod fingerprint;
+mod root;
 mod sarif;
 mod snippet;
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
+use std::path::Path;
 
+use fingerprint::Fingerprints;
 pub use sarif::write_log;
 use serde::Serialize;
 use warplight_check::Diagnostic;
 use warplight_text::{inert, inert_lines};
 
 use super::finding::Finding;
+use crate::files::STDIN;
 use crate::json::to_json;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -37,17 +43,30 @@ impl Printer {
         Self { format, has_color }
     }
 
-    /// Writes `finding`, which is in the file called `name`.
-    pub fn write(&self, name: &str, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
-        let mut text = match self.format {
-            Format::Text => snippet::render(name, finding, self.has_color),
-            Format::Short => short(name, finding),
-            Format::Json => to_json(&Record::new(name, finding))?,
-            Format::Sarif => to_json(&sarif::result(name, finding))?,
-            Format::Github => annotation(name, finding),
-        };
-        text.push('\n');
-        out.write_all(text.as_bytes())
+    /// Writes the `findings` in `text`, the file that is called `name` and is at the absolute `path`.
+    pub fn write(
+        &self,
+        name: &str,
+        path: &Path,
+        text: &[u8],
+        findings: &[Finding],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let from_root = LazyCell::new(|| {
+            (name != STDIN).then(|| root::from_root(path)).flatten().unwrap_or_else(|| name.into())
+        });
+        let fingerprints = LazyCell::new(|| Fingerprints::new(text));
+        findings.iter().try_for_each(|finding| {
+            let mut text = match self.format {
+                Format::Text => snippet::render(name, finding, self.has_color),
+                Format::Short => short(name, finding),
+                Format::Json => to_json(&Record::new(name, finding))?,
+                Format::Sarif => to_json(&sarif::result(&from_root, finding, &fingerprints))?,
+                Format::Github => annotation(&from_root, finding),
+            };
+            text.push('\n');
+            out.write_all(text.as_bytes())
+        })
     }
 }
 
