@@ -17,7 +17,7 @@ use crate::headers::Directory;
 use crate::preprocessor::{Compiler, Outline, Surroundings, Unit};
 use crate::rules::{self, Context};
 use crate::suspect::Suspect;
-use crate::{Diagnostic, Headers, Product, Profile, Rule, Severity, headers, suppression};
+use crate::{Diagnostic, Headers, Product, Profile, Rule, Severity, headers, ptx, suppression};
 
 /// The size in bytes of the largest C-family or Python file that is checked.
 pub const MAX_LEN: usize = 64 << 20;
@@ -78,6 +78,8 @@ pub enum Limit {
     Length,
     /// The number of the preprocessor's directives.
     Directives,
+    /// The number of errors, or of warnings, in a PTX module. The first ones are reported.
+    Findings,
 }
 
 impl fmt::Display for Limit {
@@ -85,6 +87,7 @@ impl fmt::Display for Limit {
         match self {
             Self::Length => write!(f, "{} MiB", MAX_LEN >> 20),
             Self::Directives => write!(f, "{} million directives", MAX_DIRECTIVES / 1_000_000),
+            Self::Findings => write!(f, "{},000 findings", ptx::module::MAX_FINDINGS / 1000),
         }
     }
 }
@@ -121,7 +124,11 @@ impl Checker {
         };
         let mut diagnostics = match dialect.language {
             Language::Text => Vec::new(),
-            Language::Ptx => crate::ptx::module::check(file.text, &self.profile, |_| {}),
+            Language::Ptx => {
+                let (findings, limit) = ptx::module::check(file.text, &self.profile);
+                run.report.passed_limit = limit;
+                findings
+            }
             _ if file.text.len() > MAX_LEN => {
                 return Report { passed_limit: Some(Limit::Length), ..run.report };
             }

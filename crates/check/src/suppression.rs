@@ -19,39 +19,53 @@ const COMMENT_OPENERS: [&[u8]; 4] = [b"//", b"/*", b"#", b"*"];
 
 /// Drops the `diagnostics` that comments in `text` silence.
 pub fn apply(text: &[u8], diagnostics: &mut Vec<Diagnostic>) {
-    if diagnostics.is_empty() {
-        return;
+    if !diagnostics.is_empty() {
+        let comments = Suppressions::read(text);
+        diagnostics.retain(|diagnostic| !comments.silence(diagnostic));
     }
-    let (mut everywhere, mut lines) = (Vec::new(), Vec::<(Range<usize>, Vec<Rule>)>::new());
-    let mut line = 0..0;
-    for at in memmem::find_iter(text, MARK) {
-        if !line.contains(&at) {
-            line = line_at(text, at);
-        }
-        let before = text[line.start..at].trim_ascii_end();
-        let rest = text[at + MARK.len()..line.end].trim_ascii_start();
-        if !COMMENT_OPENERS.iter().any(|opener| before.ends_with(opener)) {
-            continue;
-        }
-        if let Some(rules) = rest.strip_prefix(b"ignore-file").and_then(rules) {
-            add(&mut everywhere, rules);
-        } else if let Some(rules) = rest.strip_prefix(b"ignore").and_then(rules) {
-            let covered = match lines.last() {
-                Some((last, _)) if last.end >= line.end => last.clone(),
-                _ if is_comment(&text[line.clone()]) => next_code(text, line.end),
-                _ => line.clone(),
-            };
-            match lines.last_mut() {
-                Some((last, known)) if *last == covered => add(known, rules),
-                _ => lines.push((covered, rules)),
+}
+
+/// The rules that the comments of a text silence.
+pub struct Suppressions {
+    everywhere: Vec<Rule>,
+    lines: Vec<(Range<usize>, Vec<Rule>)>,
+}
+
+impl Suppressions {
+    pub fn read(text: &[u8]) -> Self {
+        let (mut everywhere, mut lines) = (Vec::new(), Vec::<(Range<usize>, Vec<Rule>)>::new());
+        let mut line = 0..0;
+        for at in memmem::find_iter(text, MARK) {
+            if !line.contains(&at) {
+                line = line_at(text, at);
+            }
+            let before = text[line.start..at].trim_ascii_end();
+            let rest = text[at + MARK.len()..line.end].trim_ascii_start();
+            if !COMMENT_OPENERS.iter().any(|opener| before.ends_with(opener)) {
+                continue;
+            }
+            if let Some(rules) = rest.strip_prefix(b"ignore-file").and_then(rules) {
+                add(&mut everywhere, rules);
+            } else if let Some(rules) = rest.strip_prefix(b"ignore").and_then(rules) {
+                let covered = match lines.last() {
+                    Some((last, _)) if last.end >= line.end => last.clone(),
+                    _ if is_comment(&text[line.clone()]) => next_code(text, line.end),
+                    _ => line.clone(),
+                };
+                match lines.last_mut() {
+                    Some((last, known)) if *last == covered => add(known, rules),
+                    _ => lines.push((covered, rules)),
+                }
             }
         }
+        Self { everywhere, lines }
     }
-    diagnostics.retain(|Diagnostic { rule, span, .. }| {
-        let line = lines.get(lines.partition_point(|(line, _)| line.end <= span.start));
-        !everywhere.contains(rule)
-            && !line.is_some_and(|(line, rules)| line.start <= span.start && rules.contains(rule))
-    });
+
+    pub fn silence(&self, Diagnostic { rule, span, .. }: &Diagnostic) -> bool {
+        let line = self.lines.get(self.lines.partition_point(|(line, _)| line.end <= span.start));
+        self.everywhere.contains(rule)
+            || line.is_some_and(|(line, rules)| line.start <= span.start && rules.contains(rule))
+    }
 }
 
 /// The rules named after `ignore`. Unknown ones are passed over: they may be a later release's.

@@ -14,10 +14,11 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use expression::{Atom, Value, evaluate};
 use macros::{Branch, Macros};
 use outline::{Condition, Name};
 pub use outline::{Item, Outline};
-pub use predefined::Compiler;
+pub use predefined::{Compiler, Predefined};
 pub use recall::Answers;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use warplight_catalog::{Api, Entry, Kind, Version};
@@ -352,5 +353,5 @@ impl Reader<'_> {
 }
 
 fn is_versioned(name: &str) -> bool {
-    predefined::Predefined::of(name, Compiler::Nvcc).is_some()
+    Predefined::of(name, Compiler::Nvcc).is_some()
 }

@@ -1,8 +1,9 @@
 //! PTX inside another language: the templates of `asm` statements, and modules in strings.
 
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
+use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warplight_catalog::ptx::{Support, Target};
 use warplight_catalog::{Api, Toolkit, Version};
@@ -10,13 +11,14 @@ use warplight_ptx::{Event, Module, Place, Problem, Role, Span, Unit};
 use warplight_syntax::{Class, Embedded, Language};
 
 use super::feature::{Feature, Trouble, operands};
+use super::reachability::{Reachability, is_asm};
 use super::template::Template;
 use super::{error, module, names, opcode, quote, syntax, word};
 use crate::blocks::Setting;
-use crate::builds::{Build, BuildSet, Pass};
+use crate::builds::{Build, BuildSet, Pass, Reach};
 use crate::code::{Code, is_upper_case};
 use crate::rules::Context;
-use crate::suspect::{Suspect, Trial, Wording};
+use crate::suspect::{Suspect, Trial, UNCERTAIN, Wording};
 use crate::{Diagnostic, Product, Rule, Severity};
 
 /// Adds the suspects of all the PTX that the code holds.
@@ -26,7 +28,6 @@ pub fn check(context: &mut Context) {
     if held.is_empty() {
         return;
     }
-    let is_asm = |&at: &usize| matches!(code.word(at), b"asm" | b"__asm" | b"__asm__");
     let templates = held.iter().filter(|it| it.is_asm).count();
     let compiling = match code.language {
         Language::OpenCl => context.checker.builds.of(Product::OpenCl),
@@ -36,10 +37,12 @@ pub fn check(context: &mut Context) {
     let mut reader = Reader {
         context,
         compiling,
+        reachability: OnceCell::new(),
         troubles: FxHashMap::default(),
         declared: FxHashSet::default(),
         undeclared: Vec::new(),
-        is_any_unknown: (0..code.tokens.len()).filter(is_asm).count() > templates,
+        is_any_unknown: (0..code.tokens.len()).filter(|&at| is_asm(code.word(at))).count()
+            > templates,
     };
     for embedded in held {
         match embedded.is_asm {
@@ -68,12 +71,14 @@ struct Reader<'r, 'c> {
     context: &'r mut Context<'c>,
     /// The builds that hand this code's PTX to ptxas.
     compiling: BuildSet,
+    /// Most files have no fault, and never need it.
+    reachability: OnceCell<Reachability>,
     /// For each support that has been seen, the builds that break each of [`GATE_RULES`].
     troubles: FxHashMap<*const Support, [BuildSet; 4]>,
     /// The names that any template declares, without the digits at their end.
     declared: FxHashSet<String>,
     /// The names that their own template does not declare, each with its finding.
-    undeclared: Vec<(String, Diagnostic)>,
+    undeclared: Vec<(String, Site<'c>, Diagnostic)>,
     /// Whether some template has a part that cannot be known, which may declare anything.
     is_any_unknown: bool,
 }
@@ -86,6 +91,8 @@ const GATE_RULES: [Rule; 4] =
 #[derive(Clone, Copy)]
 struct Site<'c> {
     embedded: &'c Embedded,
+    /// The index of its first token.
+    index: usize,
     setting: Setting,
 }
 
@@ -102,9 +109,10 @@ impl Site<'_> {
 impl<'c> Reader<'_, 'c> {
     fn read_asm(&mut self, embedded: &'c Embedded) {
         let code = self.context.code;
-        let site = Site { embedded, setting: code.blocks().setting(token_at(code, embedded)) };
+        let index = token_at(code, embedded);
+        let site = Site { embedded, index, setting: code.blocks().setting(index) };
         let given = embedded.operands(code.text);
-        let (holes, choices) = holes(code, embedded);
+        let (holes, choices) = holes(code, site);
         let template = Template::new(embedded.text(), holes, &choices, given.as_deref());
         let (text, is_in_string) = (&template.text[..], code.holes.is_some());
         // A program may yet format or edit a kernel that is in a string.
@@ -142,6 +150,9 @@ impl<'c> Reader<'_, 'c> {
         if is_in_string {
             faults.retain(|fault| !is_upper_case(&text[fault.span.clone()]));
         } else {
+            if given.as_ref().is_some_and(Vec::is_empty) {
+                faults.extend(doubled_percent(embedded.text()));
+            }
             let count = given.map_or(0, |all| all.len());
             // With no operands, `%0` reaches ptxas as it is, and can be the name of a register.
             let is_declared =
@@ -150,7 +161,7 @@ impl<'c> Reader<'_, 'c> {
             faults.extend(strays.map(|it| stray(embedded.text(), it, count)));
         }
         for fault in faults {
-            self.suspect(site.place(fault));
+            self.report(site, site.place(fault));
         }
         if !site.setting.in_target_choice && !has_own_target {
             features.into_iter().for_each(|feature| self.gate(site, feature));
@@ -165,21 +176,31 @@ impl<'c> Reader<'_, 'c> {
         if !embedded.holes(code.text).is_empty() {
             return;
         }
-        let findings = module::check(embedded.text(), &checker.profile, |_| {});
-        if findings.iter().all(|finding| finding.rule != Rule::PtxSyntax) {
-            let site = Site { embedded, setting: Setting::default() };
-            for finding in findings {
-                self.suspect_in(checker.builds.of(Product::Cuda), site.place(finding));
-            }
+        let (mut findings, mut is_module) = (Vec::new(), true);
+        module::read(
+            embedded.text(),
+            &checker.profile,
+            |_| {},
+            |finding| {
+                is_module &= finding.rule != Rule::PtxSyntax;
+                findings.push(finding);
+                if is_module { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        let site = Site { embedded, index: usize::MAX, setting: Setting::default() };
+        let builds = Reach::certain(checker.builds.of(Product::Cuda));
+        for finding in findings.into_iter().filter(|_| is_module) {
+            let wording = wording_of(&finding);
+            self.suspect(&site.place(finding), builds, wording);
         }
     }
 
-    fn note_names(&mut self, site: Site, text: &[u8], module: &Module, used: &[(Span, Role)]) {
+    fn note_names(&mut self, site: Site<'c>, text: &[u8], module: &Module, used: &[(Span, Role)]) {
         let stems = module.symbols.iter().map(|symbol| stem(symbol.name.text(text)).to_owned());
         self.declared.extend(stems);
         for &(span, role) in used.iter().filter(|(span, _)| !names::is_compilers(span.text(text))) {
             let finding = names::undeclared(text, module, span, role);
-            self.undeclared.push((span.text(text).to_owned(), site.place(finding)));
+            self.undeclared.push((span.text(text).to_owned(), site, site.place(finding)));
         }
     }
 
@@ -194,7 +215,7 @@ impl<'c> Reader<'_, 'c> {
             (b"include", &[path, ..]) => !code.text_of(path).starts_with(b"<"),
             _ => false,
         });
-        for (name, mut finding) in std::mem::take(&mut self.undeclared) {
+        for (name, site, mut finding) in std::mem::take(&mut self.undeclared) {
             let is_special = finding.rule == Rule::PtxUnknownWord && name.starts_with('%');
             let may_be_declared = self.declared.contains(stem(&name))
                 || self.is_any_unknown && !is_special
@@ -203,19 +224,43 @@ impl<'c> Reader<'_, 'c> {
                 finding.severity = Severity::Warning;
             }
             if !may_be_declared {
-                self.suspect(finding);
+                self.report(site, finding);
             }
         }
     }
 
-    fn suspect(&mut self, finding: Diagnostic) {
-        self.suspect_in(self.compiling, finding);
+    /// Suspects what is at fault in every build.
+    fn report(&mut self, site: Site, finding: Diagnostic) {
+        self.suspect(&finding, self.kept(site), wording_of(&finding));
     }
 
-    fn suspect_in(&mut self, builds: BuildSet, finding: Diagnostic) {
-        let Diagnostic { rule, severity, span, message, help, .. } = finding;
-        let describe = Box::new(move |_: &Trial| Some(Wording::new(message.clone(), help.clone())));
-        self.context.suspects.push(Suspect { rule, severity, span, builds, entry: None, describe });
+    /// The builds that hand the statement at `site` to ptxas.
+    fn kept(&self, site: Site) -> Reach {
+        let Context { code, checker, .. } = *self.context;
+        let read = || Reachability::new(code, &checker.builds, self.compiling);
+        self.reachability.get_or_init(read).of(code, site.index)
+    }
+
+    /// Suspects `finding` in the builds `failing`. Where they are not certain, it is a warning.
+    fn suspect(
+        &mut self,
+        &Diagnostic { rule, severity, ref span, .. }: &Diagnostic,
+        failing: Reach,
+        describe: impl Fn(&Trial) -> Option<Wording> + Clone + 'c,
+    ) {
+        let certain = if severity == Severity::Error { failing.certain } else { failing.possible };
+        let levels =
+            [(certain, severity, ""), (failing.possible - certain, Severity::Warning, UNCERTAIN)];
+        for (builds, severity, suffix) in levels.into_iter().filter(|level| !level.0.is_empty()) {
+            let (span, describe) = (span.clone(), describe.clone());
+            let describe = Box::new(move |trial: &Trial| {
+                let mut wording = describe(trial)?;
+                wording.message += suffix;
+                Some(wording)
+            });
+            let suspect = Suspect { rule, severity, span, builds, entry: None, describe };
+            self.context.suspects.push(suspect);
+        }
     }
 
     /// Suspects `feature` in the builds whose PTX version or target lacks it.
@@ -230,13 +275,16 @@ impl<'c> Reader<'_, 'c> {
             if rule == Rule::PtxDeprecated {
                 finding.severity = Severity::Warning;
             }
-            let (Diagnostic { severity, span, .. }, feature) =
-                (site.place(finding), feature.clone());
-            let describe = Box::new(move |trial: &Trial| describe(&feature, trial));
-            let suspect = Suspect { rule, severity, span, builds, entry: None, describe };
-            self.context.suspects.push(suspect);
+            let (failing, feature) = (self.kept(site).and(Reach::certain(builds)), feature.clone());
+            self.suspect(&site.place(finding), failing, move |trial| describe(&feature, trial));
         }
     }
+}
+
+/// The words of `finding`, which are the same for every build.
+fn wording_of(finding: &Diagnostic) -> impl Fn(&Trial) -> Option<Wording> + Clone + use<> {
+    let (message, help) = (finding.message.clone(), finding.help.clone());
+    move |_| Some(Wording::new(message.clone(), help.clone()))
 }
 
 /// What is wrong with `feature` in `build`, with the target and version that show it. nvcc always
@@ -308,6 +356,18 @@ fn stray(written: &[u8], span: &Range<usize>, count: usize) -> Diagnostic {
     error(Rule::AsmOperand, span, message, help)
 }
 
+/// The first `%%` of a template that has no operands, in which nvcc undoes no escape.
+fn doubled_percent(written: &[u8]) -> Option<Diagnostic> {
+    let start = memmem::find(written, b"%%")?;
+    // It would do no harm in a comment or a string.
+    if written[..start].iter().any(|byte| b"/\"".contains(byte)) {
+        return None;
+    }
+    let message = "`%%` reaches ptxas unchanged in a statement that has no operands".to_owned();
+    let span = Span { start: start as u32, end: start as u32 + 2 };
+    Some(error(Rule::PtxSyntax, span, message, Some("write one `%`".to_owned())))
+}
+
 /// Whether the template may only have stopped in the middle of what the next one finishes.
 fn may_go_on(text: &[u8], problem: Problem, span: Span) -> bool {
     match problem {
@@ -319,15 +379,18 @@ fn may_go_on(text: &[u8], problem: Problem, span: Span) -> bool {
 }
 
 /// The offsets in a template of its holes, and of its directives.
-fn holes(code: &Code, embedded: &Embedded) -> (Vec<usize>, Vec<usize>) {
+fn holes(code: &Code, Site { embedded, index, .. }: Site) -> (Vec<usize>, Vec<usize>) {
     let own = embedded.holes(code.text);
     let offsets = |is_directive| {
         own.iter().filter(|it| it.is_directive == is_directive).map(|it| it.at).collect::<Vec<_>>()
     };
     let (mut holes, text) = (offsets(false), embedded.text());
+    // A macro stands before the first literal.
+    holes.extend((code.word_before(index, 1) != b"(").then_some(0));
     if let Some(outer) = &code.holes {
-        let span = embedded.span();
-        let outer = &outer[outer.partition_point(|hole| hole.at <= span.start)..];
+        let (span, before) = (embedded.span(), code.tokens.get(index.wrapping_sub(1)));
+        let start = before.map_or(span.start, |token| token.span().end);
+        let outer = &outer[outer.partition_point(|hole| hole.at < start)..];
         let mut at = 0;
         for hole in outer.iter().take_while(|hole| hole.at < span.end) {
             while at < text.len() && embedded.host_span(at..at + 1).start < hole.at {

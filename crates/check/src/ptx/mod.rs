@@ -4,12 +4,14 @@
 //! built, or a *feature* with a gate. A module is held to its own `.version` and `.target`, and a
 //! template to those that nvcc would write for each build.
 
+mod condition;
 mod feature;
 pub mod inline;
 pub mod module;
 mod names;
 mod needs;
 mod opcode;
+mod reachability;
 pub mod rules;
 mod syntax;
 mod template;

@@ -1,5 +1,8 @@
 //! A module, held to its own `.version` and `.target`.
 
+use std::cell::LazyCell;
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashSet;
 use warplight_catalog::ptx::{self, Target};
 use warplight_catalog::{Toolkit, Version};
@@ -7,34 +10,64 @@ use warplight_ptx::{Event, Place, Problem, Role, Span, Unit};
 
 use super::feature::Feature;
 use super::{either, error, names, opcode, quote, syntax, warning, word};
+use crate::suppression::Suppressions;
 use crate::suspect::at_level;
-use crate::{Architecture, Diagnostic, Profile, Rule, Severity};
+use crate::{Architecture, Diagnostic, Limit, Profile, Rule, Severity};
 
-/// The most errors that a module gets, and the most warnings.
-const MAX_FINDINGS: usize = 2_000;
+/// The most errors that a module gets, and the most warnings, so that memory stays bounded.
+pub const MAX_FINDINGS: usize = 100_000;
 
 /// The most opcodes and words that are remembered as sound. Compilers use a few hundred.
 const MAX_REMEMBERED: usize = 1 << 14;
 
-/// The findings of the module in `text`. `notice` is shown each feature at least once.
-pub fn check(text: &[u8], profile: &Profile, notice: impl FnMut(&Feature)) -> Vec<Diagnostic> {
+/// The findings of the file `text` that no comment silences, and the limit if there are too many.
+pub fn check(text: &[u8], profile: &Profile) -> (Vec<Diagnostic>, Option<Limit>) {
+    let comments = LazyCell::new(|| Suppressions::read(text));
+    let (mut findings, mut warnings, mut errors) = (Vec::new(), 0, 0);
+    read(
+        text,
+        profile,
+        |_| {},
+        |finding| {
+            if !comments.silence(&finding) {
+                let count =
+                    if finding.severity == Severity::Error { &mut errors } else { &mut warnings };
+                *count += 1;
+                findings.extend((*count <= MAX_FINDINGS).then_some(finding));
+            }
+            if errors > MAX_FINDINGS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    );
+    (findings, (errors.max(warnings) > MAX_FINDINGS).then_some(Limit::Findings))
+}
+
+/// Gives `report` the findings of the module in `text`, until it breaks. The names that are
+/// undeclared up to there follow. `notice` is shown each feature at least once.
+pub fn read(
+    text: &[u8],
+    profile: &Profile,
+    notice: impl FnMut(&Feature),
+    mut report: impl FnMut(Diagnostic) -> ControlFlow<()>,
+) {
     let mut reader = Reader {
         text,
         profile,
         notice,
+        report: &mut report,
         version: None,
         target: None,
-        is_foreign: false,
+        is_done: false,
         sound: FxHashSet::default(),
         undeclared: Vec::new(),
-        findings: Vec::new(),
-        counts: [0; 2],
     };
     let module = warplight_ptx::parse(text, Unit::Module, |event| reader.read(event));
+    reader.is_done = false;
     for (span, role) in std::mem::take(&mut reader.undeclared) {
         reader.report(names::undeclared(text, &module, span, role));
+        if reader.is_done {
+            break;
+        }
     }
-    reader.findings
 }
 
 /// How a word or an opcode is used.
@@ -49,17 +82,15 @@ struct Reader<'a, Notice> {
     text: &'a [u8],
     profile: &'a Profile,
     notice: Notice,
+    report: &'a mut dyn FnMut(Diagnostic) -> ControlFlow<()>,
     version: Option<Version>,
     target: Option<Target>,
-    /// Whether the text is no PTX that we know, so that one finding says all.
-    is_foreign: bool,
+    /// Whether no more findings are wanted, or the text is no PTX that we know, so that one says all.
+    is_done: bool,
     /// What has passed on this target. Nearly every statement of a large module is found here.
     sound: FxHashSet<(&'a [u8], Use)>,
     /// These are worded at the end, when all declarations are known.
     undeclared: Vec<(Span, Role)>,
-    findings: Vec<Diagnostic>,
-    /// How many warnings and errors there have been.
-    counts: [usize; 2],
 }
 
 impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
@@ -68,7 +99,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
         let text = self.text;
         match event {
             Event::Reference(..) | Event::Location(_) | Event::Mention(_) => {}
-            _ if self.is_foreign || self.counts[1] > MAX_FINDINGS => {}
+            _ if self.is_done => {}
             Event::Instruction(it) => {
                 let usage = Use::Opcode { operands: it.operands };
                 self.examine(it.opcode(), usage, |_| opcode::read(text, &it).map(Some));
@@ -81,7 +112,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
             }
             Event::Unresolved(span, role) => self.examine(span, Use::Name(role as u8), |reader| {
                 let feature = word::predefined(text, span, role);
-                if feature.is_none() && reader.undeclared.len() <= MAX_FINDINGS {
+                if feature.is_none() {
                     reader.undeclared.push((span, role));
                 }
                 Ok(feature)
@@ -89,7 +120,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
             Event::Version(span) => self.set_version(span),
             Event::Duplicate(span, _) => self.report(names::duplicate(text, span)),
             Event::Error(error) => {
-                self.is_foreign = error.problem == Problem::Expected("`.version`");
+                self.is_done = error.problem == Problem::Expected("`.version`");
                 self.report(syntax::describe(text, error));
             }
             _ => {}
@@ -137,7 +168,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
         let wanted = span.text(self.text).split_once('.').and_then(tenths);
         let in_tenths = |it: Version| Some(u64::from(it.major) * 10 + u64::from(it.minor));
         self.version = known.iter().copied().find(|&version| in_tenths(version) == wanted);
-        self.is_foreign = wanted > in_tenths(newest);
+        self.is_done = wanted > in_tenths(newest);
 
         let oldest = self.profile.cuda.and_then(|releases| Toolkit::of(releases.first));
         let finding = match oldest.filter(|toolkit| wanted > in_tenths(toolkit.ptx)) {
@@ -148,7 +179,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
                 let help = first.map(|first| format!("it needs CUDA {first} or later"));
                 error(Rule::PtxVersion, span, message, help)
             }
-            None if self.is_foreign => {
+            None if self.is_done => {
                 let message = format!(
                     ".version {declared} is newer than {newest}, the newest that warplight knows, \
                      so this module is not checked"
@@ -186,16 +217,9 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
         }
     }
 
-    fn report(&mut self, mut finding: Diagnostic) {
+    fn report(&mut self, finding: Diagnostic) {
         let Some(severity) = at_level(finding.severity, finding.rule, self.profile) else { return };
-        let count = &mut self.counts[usize::from(severity == Severity::Error)];
-        *count += 1;
-        if *count == MAX_FINDINGS {
-            finding.message += &format!(" ({MAX_FINDINGS} {severity}s; no more are reported)");
-        }
-        if *count <= MAX_FINDINGS {
-            self.findings.push(Diagnostic { severity, ..finding });
-        }
+        self.is_done |= (self.report)(Diagnostic { severity, ..finding }).is_break();
     }
 }
 

@@ -1,6 +1,6 @@
 //! The lowest `.version` and the targets that a module needs, whatever its header says.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashSet;
 use warplight_catalog::Version;
@@ -53,7 +53,11 @@ impl PtxNeeds {
         let mut profile = Profile::default();
         let moot = [Rule::PtxVersion, Rule::PtxTarget, Rule::PtxRemoved, Rule::PtxDeprecated];
         profile.levels.extend(moot.map(|rule| (rule, Level::Off)));
-        let faults = module::check(text, &profile, notice);
+        let mut faults = Vec::new();
+        module::read(text, &profile, notice, |fault| {
+            faults.push(fault);
+            ControlFlow::Break(())
+        });
         if let Some(fault) = faults.into_iter().min_by_key(|fault| fault.span.start) {
             return Err(fault.into());
         }

@@ -83,6 +83,9 @@ fn an_operand_must_exist() {
 fn what_a_macro_or_a_constant_completes_is_left_alone() {
     for body in [
         r#"asm("ld.global" CACHE ".s32 %0, [%0];" : "+r"(x));"#,
+        r#"asm volatile(LOAD ".u32 %0, [%0];" : "+r"(x));"#,
+        r#"asm(OPEN SET "t, 0; }");"#,
+        r#"asm(LOAD(global) ".u32 %0, [%0];" : "+r"(x));"#,
         r#"asm("add.s32 %0, " REST : "+r"(x));"#,
         r#"asm("mov.u32 t, 0;" DECLARE "mov.u32 u, t;");"#,
         r#"asm("mov.u%1 %0, 0;" : "=r"(x) : "n"(32));"#,
@@ -92,6 +95,19 @@ fn what_a_macro_or_a_constant_completes_is_left_alone() {
         assert_eq!(check(body), "", "{body}");
     }
     assert_snapshot!(check(r#"asm("ld.global" TYPE " %0, [%0]; exti;" : "+r"(x));"#), @"error ptx-unknown-word at exti: unknown instruction `exti`; did you mean `exit`?");
+}
+
+#[test]
+fn what_follows_a_leading_macro_is_checked_from_the_next_statement() {
+    assert_snapshot!(check(r#"asm(LOAD ".u32 %0, [%0]; exti;" : "+r"(x));"#), @"error ptx-unknown-word at exti: unknown instruction `exti`; did you mean `exit`?");
+    let python = r#"source = f'''__global__ void k() {{ asm({load} ".u32 a, [b];"); }}'''"#;
+    assert_eq!(shown("k.py", python, "sm_80"), "");
+}
+
+#[test]
+fn a_statement_without_operands_has_no_escapes() {
+    assert_snapshot!(check(r#"asm("{ .reg .b32 t; mov.u32 t, %%laneid; }" ::: "memory");"#), @"error ptx-syntax at %%: `%%` reaches ptxas unchanged in a statement that has no operands");
+    assert_eq!(check(r#"asm("/* 100%% */ trap;");"#), "");
 }
 
 #[test]

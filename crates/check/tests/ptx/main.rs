@@ -1,5 +1,6 @@
 //! The PTX rules, by example and by law.
 
+mod dead_code;
 mod inline;
 mod laws;
 mod modules;

@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use warplight_check::apply_fixes;
+use warplight_check::{Checker, File, Headers, Limit, Profile, apply_fixes};
 
 use crate::{findings, shown};
 
@@ -163,10 +163,26 @@ fn a_comment_silences_a_finding() {
 }
 
 #[test]
-fn a_flood_of_warnings_ends_and_hides_no_error() {
-    let body = "vote.any.pred %p0, %p1;\n".repeat(2_100) + "rett;";
-    let found = findings("k.ptx", module("6.3", "sm_70", &body).as_bytes(), "");
-    assert_eq!(found.len(), 2_001);
-    assert!(found[1_999].message.ends_with("(2000 warnings; no more are reported)"));
-    assert!(found[2_000].message.contains("rett"));
+fn thousands_of_findings_hide_no_other() {
+    for old in ["vote.any.pred %p0, %p1;\n", "ret 1;\n", "bra gone;\n"] {
+        let source = module("6.3", "sm_70", &(old.repeat(2_100) + "bra last;"));
+        let found = findings("k.ptx", source.as_bytes(), "");
+        assert_eq!(found.len(), 2_101);
+        assert!(found[2_100].message.contains("last"));
+    }
+}
+
+/// How many findings a module with this `body` gets, and the limit that it passes.
+fn flood(body: &str) -> (usize, Option<Limit>) {
+    let source = module("6.3", "sm_70", body);
+    let file = File::new("k.ptx".as_ref(), source.as_bytes());
+    let report = Checker::new(Profile::default()).check(&file, &Headers::none());
+    (report.diagnostics.len(), report.passed_limit)
+}
+
+#[test]
+fn a_flood_of_findings_passes_a_limit_unless_it_is_silenced() {
+    let body = "L: ".repeat(100_002);
+    assert_eq!(flood(&body), (100_000, Some(Limit::Findings)));
+    assert_eq!(flood(&(body + "// warplight: ignore[ptx-redeclared]\nrett;")), (1, None));
 }

@@ -16,6 +16,7 @@ mod names;
 mod needs;
 mod output_file;
 mod project;
+mod ptx_baseline;
 mod reference;
 mod sandbox;
 mod syntax_files;

@@ -21,7 +21,7 @@ use format::{Format, Printer};
 use project::Project;
 use summary::Summary;
 use warplight::Language;
-use warplight_check::File;
+use warplight_check::{File, Limit};
 
 use crate::files::{self, CANNOT_WRITE, STDIN, SourceFile, Wanted};
 use crate::progress::{Beside, Progress};
@@ -112,7 +112,7 @@ impl Run<'_> {
 
         let mut text = file.source.bytes();
         let mut report = check(text);
-        if let Some(limit) = report.passed_limit {
+        if let Some(limit) = report.passed_limit.filter(|&limit| limit != Limit::Findings) {
             bail!("the file is larger than the limit of {limit}");
         }
         let fixed =
@@ -150,6 +150,10 @@ impl Run<'_> {
         drop(summary);
         if self.prints_findings() {
             self.printer.write(&name, &path, text, &findings, out)?;
+        }
+        // A baseline may excuse all that was found, but not what was never looked at.
+        if let Some(limit) = report.passed_limit {
+            bail!("the check stopped at the limit of {limit}; mend or silence some of them");
         }
         saved.map(drop).context("not fixed")
     }
