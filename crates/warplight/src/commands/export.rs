@@ -1,8 +1,10 @@
 //! `warplight export`: syntax packs for editors, as files in a directory.
 
+mod ours;
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use warplight_packs::{Format, Pack, Vocabulary};
 
@@ -42,7 +44,8 @@ pub fn run(args: &Args) -> Result<Status> {
     write_formats(&args.format, &vocabularies, &args.out, &inputs)
 }
 
-/// Writes `vocabularies` in the format called `wanted`, or in all, but never over one of `inputs`.
+/// Writes `vocabularies` in the format called `wanted`, or in all. If one of `inputs` or a file that
+/// we did not write is in the way, nothing is written.
 pub fn write_formats(
     wanted: &str,
     vocabularies: &[Vocabulary],
@@ -50,15 +53,21 @@ pub fn write_formats(
     inputs: &[PathBuf],
 ) -> Result<Status> {
     let wanted = wanted.to_ascii_lowercase();
+    let mut packs = Vec::new();
     for &format in Format::ALL.iter().filter(|format| wanted == ALL || wanted == format.name()) {
         let directory = if wanted == ALL { out.join(format.name()) } else { out.into() };
         let pack = warplight_packs::export(format, vocabularies);
-        for path in pack.files.iter().map(|file| directory.join(&file.path)) {
+        for file in &pack.files {
+            let path = directory.join(&file.path);
             let is_input = files::includes(inputs, &path);
             ensure!(!is_input, "{} is also an input; choose another directory", path.display());
+            let is_ours = |found: &[u8]| found == file.contents || ours::is_ours(&path, found);
+            files::ensure_ours(&path, files::WHOLE, is_ours)
+                .with_context(|| files::cannot("write", &path))?;
         }
-        save(format, &pack, &directory)?;
+        packs.push((format, pack, directory));
     }
+    packs.iter().try_for_each(|(format, pack, directory)| save(*format, pack, directory))?;
     Ok(Status::Success)
 }
 

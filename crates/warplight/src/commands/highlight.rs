@@ -1,5 +1,6 @@
 //! `warplight highlight`, the default command.
 
+mod output;
 mod tree;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -64,7 +65,7 @@ pub struct Args {
     /// Write the CSS for HTML fragments, and nothing else
     #[arg(long, conflicts_with_all = ["paths", "inline_styles", "standalone"])]
     stylesheet: bool,
-    /// Write to this file, which may not be an input; a directory in HTML becomes a tree of pages
+    /// Write to this file, which may not be a source; a directory in HTML becomes a tree of pages
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
@@ -84,13 +85,24 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.wants_tree(&paths) {
         return tree::write(args, &paths, &options, output);
     }
-    let write_file = || {
+    let failed = || files::cannot("write", output);
+    let is_source = || {
         let is_input = files::includes(&paths, output) || files::includes(&other_inputs, output);
         ensure!(!is_input, "it is also an input; choose another name");
-        AtomicFile::create(output)
+        Ok(args.format_of_output().is_none() && output::is_source(output, &paths)?)
     };
-    let failed = || files::cannot("write", output);
-    let mut out = BufWriter::new(write_file().with_context(failed)?);
+    if is_source().with_context(failed)? {
+        // Plain output looks like a source, so it is known only by being the same again.
+        let mut fresh = Vec::new();
+        let status = write(args, &paths, &options, &mut fresh)?.status;
+        ensure!(
+            files::read(output).with_context(failed)? == fresh,
+            "{}: it looks like a source file; -o takes the name of the output, such as page.html",
+            failed()
+        );
+        return Ok(status);
+    }
+    let mut out = BufWriter::new(AtomicFile::create(output).with_context(failed)?);
     let written = write(args, &paths, &options, &mut out)?;
     // A mistyped input must not replace yesterday's output with nothing.
     if written.anything || written.status == Status::Success {

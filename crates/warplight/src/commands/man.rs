@@ -26,9 +26,14 @@ pub fn run(args: &Args) -> Result<Status> {
     root.build();
     if let Some(directory) = &args.out {
         let visible = root.get_subcommands().filter(|command| !command.is_hide_set());
-        for page in visible.chain([&root]).map(page) {
+        let pages: Vec<Man> = visible.chain([&root]).map(page).collect();
+        for path in pages.iter().map(|page| directory.join(page.get_filename())) {
+            files::ensure_ours(&path, files::WHOLE, is_ours)
+                .with_context(|| files::cannot("write", &path))?;
+        }
+        for page in &pages {
             let mut text = Vec::new();
-            render(&page, &mut text)?;
+            render(page, &mut text)?;
             files::save(&directory.join(page.get_filename()), &text)?;
         }
         return Ok(Status::Success);
@@ -45,6 +50,12 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn page(command: &Command) -> Man {
     Man::new(command.clone()).source(concat!("warplight ", env!("CARGO_PKG_VERSION")))
+}
+
+/// The title line of our pages names their source, which is warplight and its version.
+fn is_ours(page: &[u8]) -> bool {
+    let is_our_title = |line: &str| line.starts_with(".TH ") && line.contains("\"warplight ");
+    String::from_utf8_lossy(page).lines().any(is_our_title)
 }
 
 fn render(page: &Man, out: &mut dyn Write) -> io::Result<()> {

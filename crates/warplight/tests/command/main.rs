@@ -15,6 +15,7 @@ mod mishaps;
 mod names;
 mod needs;
 mod output_file;
+mod overwriting;
 mod project;
 mod ptx_baseline;
 mod reference;

@@ -4,8 +4,8 @@
 //! written again, or into a directory that holds other things.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -121,11 +121,7 @@ fn ensure_replaceable(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     if path.symlink_metadata().is_err() {
         return Ok(());
     }
-    let mut head = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(256).read_to_end(&mut head)?;
-    }
-    ensure!(Site::is_page(&head), "something that warplight did not write is there");
+    files::ensure_ours(path, 256, Site::is_page)?;
     let is_named = |input: &PathBuf| input.is_file() && is_same_file(input, path).unwrap_or(false);
     ensure!(!inputs.iter().any(is_named), "it is also an input; choose another directory");
     Ok(())
