@@ -72,6 +72,16 @@ def test_a_path_is_read_however_it_was_saved(tmp_path: Path, encoding: str) -> N
     assert warplight.tokens(tmp_path / "k.cl") == warplight.tokens(code, "opencl")
 
 
+@pytest.mark.parametrize(
+    ("encoding", "comment"),
+    [("gbk", "每个线程处理一个元素"), ("shift_jis", "計算する機能"), ("cp1251", "Каждый поток")],
+)
+def test_a_path_is_read_in_its_code_page(tmp_path: Path, encoding: str, comment: str) -> None:
+    code = f"// {comment}\nkernel void f() {{}}\n"
+    (tmp_path / "k.cl").write_bytes(code.encode(encoding))
+    assert warplight.tokens(tmp_path / "k.cl") == warplight.tokens(code, "opencl")
+
+
 def test_explain_gives_entries_and_prints_as_the_command() -> None:
     explanation = warplight.explain("cudaThreadSynchronize")
     [entry] = explanation

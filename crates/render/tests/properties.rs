@@ -155,11 +155,12 @@ proptest! {
     ) {
         let json = render(&source, language, &Options::new(Format::Json));
         prop_assert_eq!(&inert_lines(&json), &json);
-        let bytes = source.bytes();
+        let bytes = source.file_bytes();
+        let encoding = encoding_rs::Encoding::for_label(source.encoding().name().as_bytes()).unwrap();
         for line in json.lines() {
             let token: serde_json::Value = serde_json::from_str(line).unwrap();
             let [start, end, line] = ["start", "end", "line"].map(|key| token[key].as_u64().unwrap() as usize);
-            prop_assert_eq!(token["text"].as_str().unwrap(), source.encoding().decode(&bytes[start..end]));
+            prop_assert_eq!(token["text"].as_str().unwrap(), encoding.output_encoding().decode_without_bom_handling(&bytes[start..end]).0);
             prop_assert_eq!(line, bytes[..start].split(|&byte| byte == b'\n').count());
         }
     }

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::WINDOWS_1252;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::ReadError;
 
 /// How many of a file's first bytes decide whether it is UTF-16 or binary.
 pub(crate) const HEAD_LEN: usize = 8 << 10;
+/// How many bytes of a file's lines decide its code page.
+const SAMPLE_LEN: usize = 256 << 10;
 pub(crate) const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// How a file was saved.
@@ -22,24 +25,35 @@ pub enum Encoding {
     Utf16Be,
     /// Windows-1252, which has every printable character of Latin-1 in the same place.
     Windows1252,
+    /// Another code page, such as GBK, Shift-JIS or Windows-1251.
+    Other(CodePage),
 }
 
+/// One of the legacy encodings of the Encoding Standard. [`Encoding::name`] says which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodePage(&'static encoding_rs::Encoding);
+
 impl Encoding {
+    /// Its name in the Encoding Standard, such as `UTF-8`, `Shift_JIS` or `windows-1251`.
+    pub fn name(self) -> &'static str {
+        self.standard().name()
+    }
+
     /// The characters of `bytes`, a part of [`Source::bytes`](crate::Source::bytes). Invalid
     /// bytes become U+FFFD.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
-        match self {
-            Encoding::Windows1252 => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-            _ => String::from_utf8_lossy(bytes),
+        match self.is_single_byte() {
+            true => self.standard().decode_without_bom_handling(bytes).0,
+            false => String::from_utf8_lossy(bytes),
         }
     }
 
     /// The first character that [`decode`](Self::decode) would give and the number of bytes that
     /// it takes, without allocating.
     pub fn first_char(self, bytes: &[u8]) -> Option<(char, usize)> {
-        if self == Encoding::Windows1252 {
+        if self.is_single_byte() {
             let mut units = [0; 2];
-            let mut decoder = WINDOWS_1252.new_decoder_without_bom_handling();
+            let mut decoder = self.standard().new_decoder_without_bom_handling();
             let _ = decoder.decode_to_utf16(bytes.get(..1)?, &mut units, true);
             return Some((char::from_u32(units[0].into())?, 1));
         }
@@ -49,11 +63,25 @@ impl Encoding {
             None => (char::REPLACEMENT_CHARACTER, chunk.invalid().len()),
         })
     }
+
+    pub(crate) fn standard(self) -> &'static encoding_rs::Encoding {
+        match self {
+            Encoding::Utf8 => UTF_8,
+            Encoding::Utf16Le => UTF_16LE,
+            Encoding::Utf16Be => UTF_16BE,
+            Encoding::Windows1252 => WINDOWS_1252,
+            Encoding::Other(CodePage(standard)) => standard,
+        }
+    }
+
+    pub(crate) fn is_single_byte(self) -> bool {
+        self != Encoding::Utf8 && self.standard().is_single_byte()
+    }
 }
 
 /// The encoding that the start of a file shows, and whether a byte order mark showed it.
 ///
-/// Only the whole file can tell Windows-1252 from UTF-8, so both are reported as UTF-8.
+/// Only the whole file can tell a code page from UTF-8, so both are reported as UTF-8.
 pub(crate) fn sniff(file: &[u8]) -> Result<(Encoding, bool), ReadError> {
     let head = &file[..file.len().min(HEAD_LEN)];
     match head {
@@ -75,6 +103,8 @@ fn is_one_utf16_unit(file: &[u8]) -> bool {
     matches!(file, [_, 0])
 }
 
+/// The detector knows no UTF-16, and without a mark it must be told from a binary file.
+///
 /// Code is largely ASCII, whatever its comments are in, and has none of the control characters
 /// that a table of small numbers would.
 fn reads_as_utf16(head: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
@@ -86,15 +116,19 @@ fn reads_as_utf16(head: &[u8], unit: fn([u8; 2]) -> u16) -> bool {
         && !units().any(|unit| matches!(unit, 0..=0x08 | 0x0e..=0x19 | 0x1c..=0x1f))
 }
 
-/// Tells Windows-1252 from UTF-8 with a little damage, by which reading explains more.
-pub(crate) fn of_eight_bit_text(bytes: &[u8]) -> Encoding {
-    if str::from_utf8(bytes).is_ok() {
+/// The encoding of a file that has no byte order mark and is not UTF-16.
+pub(crate) fn detect(file: &[u8]) -> Encoding {
+    if str::from_utf8(file).is_ok() {
         return Encoding::Utf8;
     }
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-        invalid += usize::from(!chunk.invalid().is_empty());
+    // The detector is slow, and learns nothing from a line of ASCII.
+    let lines = file.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLE_LEN).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, sample.len() < SAMPLE_LEN);
+    match detector.guess(None, Utf8Detection::Allow) {
+        guess if guess == UTF_8 => Encoding::Utf8,
+        guess if guess == WINDOWS_1252 => Encoding::Windows1252,
+        guess => Encoding::Other(CodePage(guess)),
     }
-    if invalid > valid { Encoding::Windows1252 } else { Encoding::Utf8 }
 }

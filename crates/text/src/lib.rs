@@ -1,12 +1,13 @@
 //! Text as it is found in files: decoding it, and showing it without trusting it.
 //!
-//! [`Source`] reads UTF-8, UTF-16 and Windows-1252 and can write each back. [`inert`] makes a file
+//! [`Source`] reads UTF-8, UTF-16 and code pages and can write each back. [`inert`] makes a file
 //! name or a quoted line safe to print.
 
 mod encoding;
 mod inert;
+mod multibyte;
 mod source;
 
-pub use encoding::Encoding;
+pub use encoding::{CodePage, Encoding};
 pub use inert::{StandIn, inert, inert_lines, inert_path, stand_in};
 pub use source::{MAX_LEN, ReadError, Source};

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-
 use crate::encoding::{self, Encoding, HEAD_LEN, UTF8_BOM};
+use crate::multibyte::Multibyte;
 
-/// The size in bytes of the largest source that is read: 2 GiB, as UTF-8 for UTF-16 files.
+/// The size in bytes of the largest source that is read: 2 GiB, as [`Source::bytes`] counts them.
 pub const MAX_LEN: usize = 2 << 30;
 
 /// Why a file is not read. The messages are meant to follow the file's name and a colon.
@@ -30,14 +29,16 @@ pub enum ReadError {
 
 /// The contents of a text file, in a form in which ASCII is ASCII.
 ///
-/// UTF-8 and Windows-1252 files are kept byte for byte, byte order mark included, so that offsets
-/// are those of the file. UTF-16 becomes UTF-8 without a mark. In a file whose lines all
-/// end in a lone CR, those become line feeds. Other line ends are never changed.
+/// UTF-8, and code pages with one byte to a character such as Windows-1252, are kept byte for byte,
+/// byte order mark included, so that offsets are those of the file. UTF-16 and the other code pages,
+/// such as GBK, become UTF-8 without a mark. In a file whose lines all end in a lone CR, those become
+/// line feeds. Other line ends are never changed.
 #[derive(Clone, Debug)]
 pub struct Source<'a> {
     bytes: Cow<'a, [u8]>,
     encoding: Encoding,
     has_bom: bool,
+    multibyte: Option<Multibyte>,
     /// Whether decoding replaced something, so that the file cannot be rebuilt.
     lossy: bool,
     /// Whether its line feeds were carriage returns in the file.
@@ -45,7 +46,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Decodes the contents of a file. Only UTF-16 is copied.
+    /// Decodes the contents of a file. Only what becomes UTF-8 is copied.
     pub fn new(file: &'a [u8]) -> Result<Self, ReadError> {
         match encoding::sniff(file)? {
             (Encoding::Utf8, has_bom) => Self::from_eight_bit(file.into(), has_bom, MAX_LEN),
@@ -72,6 +73,19 @@ impl<'a> Source<'a> {
         &self.bytes
     }
 
+    /// What [`file_offset`](Self::file_offset) counts: the bytes of the file, or for UTF-16 its
+    /// text as UTF-8.
+    pub fn file_bytes(&self) -> &[u8] {
+        self.multibyte.as_ref().map_or(&self.bytes, |multibyte| &multibyte.file)
+    }
+
+    /// The offset in the file of `offset` in [`bytes`](Self::bytes). They differ only in a code page
+    /// such as GBK or Shift-JIS.
+    #[inline]
+    pub fn file_offset(&self, offset: usize) -> usize {
+        self.multibyte.as_ref().map_or(offset, |multibyte| multibyte.file_offset(offset))
+    }
+
     /// The offset in [`bytes`](Self::bytes) of the first character: 3 after a byte order mark.
     pub fn text_start(&self) -> usize {
         if self.has_bom && self.encoding == Encoding::Utf8 { UTF8_BOM.len() } else { 0 }
@@ -91,12 +105,15 @@ impl<'a> Source<'a> {
     ///
     /// Returns `None` if that would lose something, as it would for malformed UTF-16.
     pub fn encode<'e>(&self, edited: &'e [u8]) -> Option<Cow<'e, [u8]>> {
-        let mut edited = Cow::from(edited);
+        let mut edited = match &self.multibyte {
+            Some(multibyte) => multibyte.encode(&self.bytes, str::from_utf8(edited).ok()?)?.into(),
+            None => Cow::from(edited),
+        };
         if self.had_cr_lines {
             replace(edited.to_mut(), b'\n', b'\r');
         }
         let unit_bytes = match self.encoding {
-            Encoding::Utf8 | Encoding::Windows1252 => return Some(edited),
+            Encoding::Utf8 | Encoding::Windows1252 | Encoding::Other(_) => return Some(edited),
             Encoding::Utf16Le => u16::to_le_bytes,
             Encoding::Utf16Be => u16::to_be_bytes,
         };
@@ -105,12 +122,28 @@ impl<'a> Source<'a> {
         Some(units.flat_map(unit_bytes).collect())
     }
 
+    /// This source with `edited`, a changed copy of [`bytes`](Self::bytes), in their place.
+    ///
+    /// Returns `None` if its code page lacks a character of `edited`.
+    pub fn edited<'e>(&self, edited: &'e [u8]) -> Option<Source<'e>> {
+        let mut source = Source::holding(edited.into(), self.encoding, self.has_bom);
+        (source.lossy, source.had_cr_lines) = (self.lossy, self.had_cr_lines);
+        if let Some(multibyte) = &self.multibyte {
+            let file = multibyte.encode(&self.bytes, str::from_utf8(edited).ok()?)?;
+            source.multibyte = Some(Multibyte::new(file, self.encoding.standard()));
+        }
+        Some(source)
+    }
+
     fn without_cr_lines(mut self) -> Self {
         // A single CR is more likely a stray than a convention.
         self.had_cr_lines = !self.bytes.contains(&b'\n')
             && self.bytes.iter().filter(|&&byte| byte == b'\r').nth(1).is_some();
         if self.had_cr_lines {
             replace(self.bytes.to_mut(), b'\r', b'\n');
+            if let Some(multibyte) = &mut self.multibyte {
+                replace(&mut multibyte.file, b'\r', b'\n');
+            }
         }
         self
     }
@@ -141,8 +174,20 @@ impl<'a> Source<'a> {
         if bytes.len() > limit {
             return Err(ReadError::TooLarge);
         }
-        let encoding = if has_bom { Encoding::Utf8 } else { encoding::of_eight_bit_text(&bytes) };
-        Ok(Self { bytes, encoding, has_bom, lossy: false, had_cr_lines: false })
+        let encoding = if has_bom { Encoding::Utf8 } else { encoding::detect(&bytes) };
+        if encoding == Encoding::Utf8 || encoding.is_single_byte() {
+            return Ok(Self::holding(bytes, encoding, has_bom));
+        }
+        let text = encoding.standard().decode_without_bom_handling(&bytes).0.into_owned();
+        if text.len() > limit {
+            return Err(ReadError::TooLarge);
+        }
+        let multibyte = Some(Multibyte::new(bytes.into_owned(), encoding.standard()));
+        Ok(Self { multibyte, ..Self::holding(text.into_bytes().into(), encoding, false) })
+    }
+
+    fn holding(bytes: Cow<'a, [u8]>, encoding: Encoding, has_bom: bool) -> Self {
+        Self { bytes, encoding, has_bom, multibyte: None, lossy: false, had_cr_lines: false }
     }
 
     fn from_utf16(
@@ -152,8 +197,7 @@ impl<'a> Source<'a> {
         limit: usize,
     ) -> Result<Self, ReadError> {
         const PIECE_LEN: usize = 32 << 10;
-        let order = if encoding == Encoding::Utf16Le { UTF_16LE } else { UTF_16BE };
-        let mut decoder = order.new_decoder_with_bom_removal();
+        let mut decoder = encoding.standard().new_decoder_with_bom_removal();
         let (mut bytes, mut lossy) = (Vec::new(), false);
         // Two bytes of UTF-16 are at most three of UTF-8.
         let (mut piece, mut decoded) = (Vec::new(), vec![0; 2 * PIECE_LEN]);
@@ -168,13 +212,7 @@ impl<'a> Source<'a> {
             bytes.extend_from_slice(&decoded[..written]);
             lossy |= replaced;
             if ended {
-                return Ok(Self {
-                    bytes: bytes.into(),
-                    encoding,
-                    has_bom,
-                    lossy,
-                    had_cr_lines: false,
-                });
+                return Ok(Self { lossy, ..Self::holding(bytes.into(), encoding, has_bom) });
             }
         }
     }
@@ -231,8 +269,59 @@ mod tests {
     }
 
     #[test]
-    fn one_bad_byte_does_not_make_utf8_latin1() {
-        check(b"\xc3\xa9 \xff", Encoding::Utf8, "é \u{fffd}");
+    fn a_byte_order_mark_holds_in_spite_of_a_bad_byte() {
+        check(b"\xef\xbb\xbf\xc3\xa9 \xff", Encoding::Utf8, "é \u{fffd}");
+    }
+
+    #[test]
+    fn code_pages_are_told_apart_and_written_back() {
+        for (name, comment) in [
+            ("GBK", "每个线程处理一个元素"),
+            ("Big5", "每個執行緒處理一個元素的功能"),
+            ("Shift_JIS", "スレッドごとに計算する機能"),
+            ("EUC-JP", "スレッドごとに計算する機能"),
+            ("EUC-KR", "각 스레드가 요소 하나를 처리한다"),
+            ("windows-1251", "Каждый поток обрабатывает один элемент"),
+            ("windows-1250", "Každé vlákno zpracuje jeden prvek, případně více"),
+        ] {
+            let standard = encoding_rs::Encoding::for_label(name.as_bytes()).unwrap();
+            for end in ["\n", "\r\n", "\r"] {
+                let text = format!("// {comment}{end}int x;{end}");
+                let file = standard.encode(&text).0;
+                let source = Source::new(&file).unwrap();
+                assert_eq!(source.encoding().name(), name);
+                check(
+                    &file,
+                    source.encoding(),
+                    &if end == "\r" { text.replace(end, "\n") } else { text.clone() },
+                );
+                assert_eq!(source.file_offset(source.bytes().len()), file.len());
+            }
+        }
+    }
+
+    #[test]
+    fn an_edit_keeps_the_spelling_of_every_other_character() {
+        // Shift-JIS has two spellings of this sign, and an encoder would choose the second for both.
+        let comment = encoding_rs::SHIFT_JIS.encode("// スレッドごとに計算する ").0;
+        let file = |code: &[u8]| [&comment[..], b"\x87\x90\x81\xe0\n", code].concat();
+        let source = Source::read(&file(b"old")[..], 0).unwrap();
+        assert!(source.text().contains("≒≒"));
+        let encode =
+            |new| Some(source.encode(source.text().replace("old", new).as_bytes())?.to_vec());
+        assert_eq!(encode("newer"), Some(file(b"newer")));
+        assert_eq!(encode("表"), Some(file(b"\x95\x5c")));
+        assert_eq!(encode("😀"), None);
+    }
+
+    #[test]
+    fn damage_after_the_sample_is_shown_and_written_back() {
+        let text = "// 每个线程处理一个元素\n".repeat(12_000);
+        let file =
+            [&encoding_rs::GBK.encode(&text).0[..], b"\x81 \x81\x30; \x81\x30\x81!x\x81"].concat();
+        let source = Source::new(&file).unwrap();
+        assert!(source.text().ends_with("\u{fffd} \u{fffd}0; \u{fffd}0\u{fffd}!x\u{fffd}"));
+        assert!(source.encode(source.bytes()).unwrap() == file);
     }
 
     #[test]

@@ -38,7 +38,7 @@ pub use warplight_render::{
 pub use warplight_syntax::{
     Class, Dialect, ExtraWord, Language, Overlay, Token, apis_used, detect, tokens,
 };
-pub use warplight_text::{Encoding, ReadError, Source};
+pub use warplight_text::{CodePage, Encoding, ReadError, Source};
 
 /// Which names exist, in which API and versions.
 pub mod catalog {

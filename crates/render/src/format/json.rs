@@ -61,9 +61,9 @@ impl Records<'_, '_> {
             out.push_str(",");
         }
         out.push_str("\"start\":");
-        out.push_number(listing.text_start + span.start, 0);
+        out.push_number(listing.file_offset(span.start), 0);
         out.push_str(",\"end\":");
-        out.push_number(listing.text_start + span.end, 0);
+        out.push_number(listing.file_offset(span.end), 0);
         out.push_str(",\"line\":");
         out.push_number(self.line, 0);
         out.push_str(",\"class\":\"");

@@ -54,8 +54,7 @@ pub(crate) trait Sink {
 pub(crate) struct Listing<'a> {
     /// The bytes after any byte order mark. Tokens and excerpts count from here.
     pub text: &'a [u8],
-    /// The offset of `text` in the file.
-    pub text_start: usize,
+    source: &'a Source<'a>,
     pub encoding: Encoding,
     /// Set when the listing is one of several. It is untrusted.
     pub name: Option<&'a str>,
@@ -72,9 +71,13 @@ impl<'a> Listing<'a> {
         name: Option<&'a str>,
         lines: &Lines,
     ) -> Self {
-        let (text_start, encoding) = (source.text_start(), source.encoding());
-        let text = &source.bytes()[text_start..];
-        Self { text, text_start, encoding, name, dialect, overlay, excerpts: lines.excerpts(text) }
+        let (text, encoding) = (&source.bytes()[source.text_start()..], source.encoding());
+        Self { text, source, encoding, name, dialect, overlay, excerpts: lines.excerpts(text) }
+    }
+
+    /// The offset in the file of `offset` in `text`.
+    pub fn file_offset(&self, offset: usize) -> usize {
+        self.source.file_offset(self.source.text_start() + offset)
     }
 
     /// The digits in the number of the last line shown.

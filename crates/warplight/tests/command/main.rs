@@ -6,6 +6,7 @@ mod code_scanning;
 mod detect;
 mod directories;
 mod docs;
+mod encodings;
 mod fixing;
 mod highlight;
 mod install;

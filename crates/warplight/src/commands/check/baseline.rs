@@ -78,9 +78,18 @@ impl Baseline {
         for Known { rule, code, .. } in self.files.get(&self.name_of(path)).into_iter().flatten() {
             *excuses.entry((rule.as_str(), bare(code))).or_default() += 1;
         }
+        findings.retain(|finding| !excuse(&mut excuses, finding, bare(&finding.line.concat())));
+
+        // A line in a code page may have been recorded as if it were in another, as release 0.1.0
+        // did. Such a record still has the line's ASCII bytes.
+        let ascii = |code: &str| code.replace(|it: char| !it.is_ascii_graphic(), "");
+        let mut garbled = HashMap::<_, usize>::new();
+        for ((rule, code), left) in excuses {
+            *garbled.entry((rule, ascii(&code))).or_default() += left;
+        }
         findings.retain(|finding| {
-            let key = (finding.diagnostic.rule.name(), bare(&finding.line.concat()));
-            excuses.get_mut(&key).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+            let line = finding.undecoded_line.as_deref();
+            !line.is_some_and(|line| excuse(&mut garbled, finding, ascii(line)))
         });
     }
 
@@ -126,6 +135,12 @@ impl Baseline {
         let parts = up.chain(path.components().skip(shared));
         parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
     }
+}
+
+/// Uses up one of `excuses` for `finding`, whose line is `code`, if there is one.
+fn excuse(excuses: &mut HashMap<(&str, String), usize>, finding: &Finding, code: String) -> bool {
+    let left = excuses.get_mut(&(finding.diagnostic.rule.name(), code));
+    left.filter(|left| **left > 0).map(|left| *left -= 1).is_some()
 }
 
 fn read(path: &Path) -> Result<Vec<Known>> {

@@ -18,8 +18,8 @@ pub fn write(
     has_color: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let [old, new] = [source.bytes(), fixed]
-        .map(|text| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let fixed = source.edited(fixed).expect("fixes add only ASCII");
+    let [old, new] = [source, &fixed].map(lines_of);
     let is_changed = |line: usize| old.get(line) != new.get(line);
     let mut hunks: Vec<Range<usize>> = Vec::new();
     for line in (0..old.len()).filter(|&line| is_changed(line)) {
@@ -51,23 +51,39 @@ pub fn write(
     Ok(())
 }
 
+/// A line as the lexers read it, and as it is in the file.
+#[derive(PartialEq)]
+struct Line<'a> {
+    text: &'a [u8],
+    saved: &'a [u8],
+}
+
+fn lines_of<'a>(source: &'a Source) -> Vec<Line<'a>> {
+    let [text, saved] =
+        [source.bytes(), source.file_bytes()].map(|it| it.split_inclusive(|&byte| byte == b'\n'));
+    text.zip(saved).map(|(text, saved)| Line { text, saved }).collect()
+}
+
 /// A line keeps its own bytes, unless some of them could command a terminal.
 fn write_line(
     sign: char,
-    line: &[u8],
+    line: &Line,
     source: &Source,
     color: Option<u8>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let code = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
-    let decoded = source.encoding().decode(code);
+    let end = [&b"\r\n"[..], b"\n"].into_iter().find(|end| line.text.ends_with(end)).unwrap_or(&[]);
+    let [text, code] = [line.text, line.saved].map(|line| &line[..line.len() - end.len()]);
+    let decoded = source.encoding().decode(text);
     let shown = inert_lines(&decoded);
+    // Form feeds divide some sources into pages, and `patch` must find them.
+    let is_harmless = decoded.split('\x0c').all(|part| inert_lines(part) == part);
     match color {
         Some(color) => write!(out, "\x1b[{color}m{sign}{shown}\x1b[0m")?,
-        None if shown == decoded => out.write_all(&[&[sign as u8], code].concat())?,
+        None if is_harmless => out.write_all(&[&[sign as u8], code].concat())?,
         None => write!(out, "{sign}{shown}")?,
     }
-    match &line[code.len()..] {
+    match end {
         [] => out.write_all(b"\n\\ No newline at end of file\n"),
         end => out.write_all(end),
     }

@@ -1,6 +1,7 @@
 //! A diagnostic with its place as people count it, and the code around it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use warplight::{Encoding, Source};
 use warplight_check::Diagnostic;
@@ -15,6 +16,11 @@ pub struct Finding<'a> {
     pub end: Position,
     /// Its first line, in three parts: before it, itself, and after it. `…` marks a cut.
     pub line: [Cow<'a, str>; 3],
+    /// In a code page, the same line with each byte read as Windows-1252.
+    pub undecoded_line: Option<String>,
+    /// The offsets in the file of the finding, and of what its fix replaces.
+    pub file_span: Range<usize>,
+    pub fix_span: Option<Range<usize>>,
 }
 
 /// Lines and columns count from 1, and columns count characters.
@@ -32,14 +38,28 @@ pub fn locate<'a>(
     diagnostics: &'a [Diagnostic],
 ) -> Vec<Finding<'a>> {
     let encoding = source.encoding();
+    let is_unicode = matches!(encoding, Encoding::Utf8 | Encoding::Utf16Le | Encoding::Utf16Be);
+    let edited = (!diagnostics.is_empty() && text != source.bytes()).then(|| source.edited(text));
+    let source = edited.as_ref().map_or(source, |it| it.as_ref().expect("fixes add only ASCII"));
+    let in_file =
+        |span: &Range<usize>| source.file_offset(span.start)..source.file_offset(span.end);
     let mut start = Position { line: 1, column: 1, offset: source.text_start() };
     let locate = |diagnostic: &'a Diagnostic| {
         start = start.advanced(text, diagnostic.span.start, encoding);
         let end = start.advanced(text, diagnostic.span.end, encoding);
-        let before = last_line(&text[source.text_start()..start.offset], encoding);
-        let marked = first_line(&text[start.offset..end.offset], encoding);
-        let rest = if end.line == start.line { &text[end.offset..] } else { &[] };
-        Finding { diagnostic, start, end, line: [before, marked, first_line(rest, encoding)] }
+        let (span, is_one_line) = (start.offset..end.offset, end.line == start.line);
+        let undecoded = || {
+            line_around(source.file_bytes(), 0, in_file(&span), is_one_line, Encoding::Windows1252)
+        };
+        Finding {
+            diagnostic,
+            start,
+            end,
+            line: line_around(text, source.text_start(), span.clone(), is_one_line, encoding),
+            undecoded_line: (!is_unicode).then(|| undecoded().concat()),
+            file_span: in_file(&diagnostic.span),
+            fix_span: diagnostic.fix.as_ref().map(|fix| in_file(&fix.span)),
+        }
     };
     diagnostics.iter().map(locate).collect()
 }
@@ -57,6 +77,18 @@ impl Position {
             offset,
         }
     }
+}
+
+fn line_around(
+    text: &[u8],
+    text_start: usize,
+    span: Range<usize>,
+    is_one_line: bool,
+    encoding: Encoding,
+) -> [Cow<'_, str>; 3] {
+    let rest = if is_one_line { &text[span.end..] } else { &[] };
+    let before = last_line(&text[text_start..span.start], encoding);
+    [before, first_line(&text[span], encoding), first_line(rest, encoding)]
 }
 
 fn first_line(text: &[u8], encoding: Encoding) -> Cow<'_, str> {

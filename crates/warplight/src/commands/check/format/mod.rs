@@ -115,21 +115,26 @@ struct FixRecord<'a> {
 }
 
 impl<'a> Record<'a> {
-    fn new(file: &'a str, Finding { diagnostic, start, end, .. }: &Finding<'a>) -> Self {
-        let fix = diagnostic.fix.as_ref();
+    fn new(file: &'a str, finding: &Finding<'a>) -> Self {
+        let Finding { diagnostic, start, end, file_span, fix_span, .. } = finding;
+        let fix = diagnostic.fix.as_ref().zip(fix_span.as_ref());
         Self {
             file,
             line: start.line,
             column: start.column,
             end_line: end.line,
             end_column: end.column,
-            start: diagnostic.span.start,
-            end: diagnostic.span.end,
+            start: file_span.start,
+            end: file_span.end,
             rule: diagnostic.rule.name(),
             severity: diagnostic.severity.name(),
             message: &diagnostic.message,
             help: diagnostic.help.as_deref(),
-            fix: fix.map(|it| FixRecord { start: it.span.start, end: it.span.end, text: &it.text }),
+            fix: fix.map(|(fix, span)| FixRecord {
+                start: span.start,
+                end: span.end,
+                text: &fix.text,
+            }),
         }
     }
 }
