@@ -10,7 +10,7 @@ mod toolkits;
 
 pub use spelling::nearest;
 pub use table::{EntryId, entries, entries_of, fields, named, signatures, summary};
-pub use toolkits::Toolkit;
+pub use toolkits::{Toolkit, version_macros};
 pub use warplight_schema::{
     Api, ApiSet, Architectures, Availability, Entry, Kind, ParseError, Requirement, Signature,
     Since, Successor, Version,

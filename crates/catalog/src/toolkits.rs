@@ -6,6 +6,15 @@ use warplight_schema::Version;
 
 const ROWS: &str = include_str!("../data/toolkits/cuda.tsv");
 const CCCL_ROWS: &str = include_str!("../data/toolkits/cccl.tsv");
+const VERSION_MACRO_ROWS: &str = include_str!("../data/toolkits/version-macros.tsv");
+
+/// Which of `CUDA_VERSION` and `CUDART_VERSION` the toolkit's `header` may define, itself or through
+/// the headers that it includes, in any release. It is `None` for a header that was not read.
+pub fn version_macros(header: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
+    let mut rows = VERSION_MACRO_ROWS.lines().skip(1);
+    let macros = rows.find_map(|row| row.strip_prefix(header)?.strip_prefix('\t'))?;
+    Some(macros.split(' ').filter(|&name| name != "none"))
+}
 
 /// One release of the CUDA toolkit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -100,6 +100,11 @@ impl Blocks {
         Some(self.pair(index).open).filter(|&open| open != usize::MAX)
     }
 
+    /// The opening bracket around the one at `open`.
+    pub fn outer(&self, open: usize) -> Option<usize> {
+        Some(self.pairs[self.pair(open).parent].open).filter(|&open| open != usize::MAX)
+    }
+
     /// The innermost closing bracket around the token at `index`, or else the number of tokens.
     pub fn closer(&self, index: usize) -> usize {
         self.pair(index).close

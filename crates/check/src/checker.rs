@@ -1,23 +1,18 @@
 //! From a file to its diagnostics.
 
-use std::cell::{LazyCell, OnceCell};
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use warplight_catalog::{Api, ApiSet, Version};
-use warplight_syntax::{Dialect, Embedded, Language};
+use warplight_syntax::{Dialect, Language};
 
 use crate::build_files::BuildFile;
-use crate::builds::{BuildSet, Builds, Reach};
+use crate::builds::Builds;
 use crate::code::Code;
 use crate::facts::Facts;
-use crate::headers::Directory;
-use crate::preprocessor::{Compiler, Outline, Surroundings, Unit};
-use crate::rules::{self, Context};
-use crate::suspect::Suspect;
-use crate::{Diagnostic, Headers, Product, Profile, Rule, Severity, headers, ptx, suppression};
+use crate::preprocessor::Outline;
+use crate::{Diagnostic, Headers, Profile, Rule, headers, ptx, rules, source, suppression};
 
 /// The size in bytes of the largest C-family or Python file that is checked.
 pub const MAX_LEN: usize = 64 << 20;
@@ -29,7 +24,7 @@ pub struct Checker {
     pub(crate) profile: Profile,
     pub(crate) builds: Builds,
     pub(crate) facts: Arc<Facts>,
-    defines: Outline,
+    pub(crate) defines: Outline,
 }
 
 /// A file to check.
@@ -68,6 +63,39 @@ pub struct Report {
     pub declared_opencl: Option<Version>,
     /// The limit for which the file was left alone, if it passes one.
     pub passed_limit: Option<Limit>,
+    /// Why no rule looked at the file, if none did.
+    pub skipped: Option<Skip>,
+}
+
+impl Report {
+    pub(crate) fn skipping(reason: Skip) -> Self {
+        Self { skipped: Some(reason), ..Self::default() }
+    }
+}
+
+/// A reason for which no rule looks at a file. It displays as a clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Skip {
+    /// It is compiled only as HIP.
+    Hip,
+    /// It is Fortran.
+    Fortran,
+    /// It is a copy of a vendor's header.
+    VendorHeader,
+    /// It is in no language that is checked, and no source includes it.
+    OtherLanguage,
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hip => "HIP is not checked",
+            Self::Fortran => "Fortran is not checked",
+            Self::VendorHeader => "a copy of a vendor's header is not checked",
+            Self::OtherLanguage => "the language is not one that is checked",
+        })
+    }
 }
 
 /// A limit on the C-family and Python files that are checked. It displays as its size.
@@ -114,30 +142,35 @@ impl Checker {
     /// Checks `file`, which may include some of `headers`.
     pub fn check(&self, file: &File, headers: &Headers) -> Report {
         let detected = || warplight_syntax::detect(Some(file.path), file.text).into();
-        let dialect = file.dialect.unwrap_or_else(detected);
-        let mut run = Run {
-            checker: self,
-            file,
-            headers,
-            directory: OnceCell::new(),
-            report: Report::default(),
+        let mut dialect = file.dialect.unwrap_or_else(detected);
+        let build_file = BuildFile::of(file.path);
+        if dialect.language == Language::Text && file.dialect.is_none() && build_file.is_none() {
+            dialect.language = self.language_as_included(file, headers);
+        }
+        let is_fortran = || {
+            let endings = ["cuf", "f", "for", "f77", "f90", "f95", "f03", "f08", "f18"];
+            warplight_syntax::extension(file.path).is_some_and(|it| endings.contains(&&*it))
         };
-        let mut diagnostics = match dialect.language {
-            Language::Text => Vec::new(),
+        let mut report = match dialect.language {
+            Language::Text if build_file.is_none() && is_fortran() => {
+                Report::skipping(Skip::Fortran)
+            }
+            Language::Text if build_file.is_none() => Report::skipping(Skip::OtherLanguage),
             Language::Ptx => {
-                let (findings, limit) = ptx::module::check(file.text, &self.profile);
-                run.report.passed_limit = limit;
-                findings
+                let (diagnostics, passed_limit) = ptx::module::check(file.text, &self.profile);
+                Report { diagnostics, passed_limit, ..Report::default() }
             }
             _ if file.text.len() > MAX_LEN => {
-                return Report { passed_limit: Some(Limit::Length), ..run.report };
+                return Report { passed_limit: Some(Limit::Length), ..Report::default() };
             }
-            _ => run.check_source(dialect),
+            Language::Text => Report::default(),
+            _ => source::check(self, file, dialect, headers),
         };
-        if let Some(language) = BuildFile::of(file.path).filter(|_| file.text.len() <= MAX_LEN) {
+        let diagnostics = &mut report.diagnostics;
+        if let Some(language) = build_file {
             let found = rules::unsupported_architecture::check(self, language, file.text);
             if !found.is_empty() {
-                run.report.apis = run.report.apis.with(Api::CudaRuntime);
+                report.apis = report.apis.with(Api::CudaRuntime);
             }
             diagnostics.extend(found);
         }
@@ -148,189 +181,19 @@ impl Checker {
             later.span == first.span
                 && (later.rule != Rule::ChangedCall || later.rule == first.rule)
         });
-        suppression::apply(file.text, &mut diagnostics);
-        Report { diagnostics, ..run.report }
+        suppression::apply(file.text, diagnostics);
+        report
     }
-}
 
-/// The check of one file.
-struct Run<'r> {
-    checker: &'r Checker,
-    file: &'r File<'r>,
-    headers: &'r Headers,
-    directory: OnceCell<Arc<Directory>>,
-    report: Report,
-}
-
-impl<'r> Run<'r> {
-    fn check_source(&mut self, mut dialect: Dialect) -> Vec<Diagnostic> {
-        let File { path, text, .. } = *self.file;
-        let extension = path.extension().and_then(|it| it.to_str()).unwrap_or("");
-        // One file may serve both platforms. Its guards then say which parts are CUDA's.
-        let may_be_hip = dialect.language == Language::Hip;
-        if may_be_hip {
-            if extension == "hip" || self.file.dialect.is_some() || !names_cuda(text) {
-                return Vec::new();
-            }
-            dialect.language = Language::Cuda;
-        }
-        let compiler = match (dialect.language, extension) {
-            (Language::OpenCl, _) => Compiler::OpenCl,
-            (_, "c") => Compiler::C,
-            (Language::C, _) => Compiler::COrCpp,
-            (Language::Cuda, "cpp" | "cc" | "cxx" | "c++" | "C") | (Language::Cpp, _) => {
-                Compiler::Cpp
-            }
-            _ => Compiler::Nvcc,
+    /// The language of a file whose name tells none: that of its includer, if it has one.
+    fn language_as_included(&self, file: &File, headers: &Headers) -> Language {
+        let (path, project) = (headers::normal(file.path), headers.project_of(file.path));
+        let Some(link) = project.inclusions_of(path, headers, &self.profile.include).next() else {
+            return Language::Text;
         };
-        let code = Code::new(text, dialect);
-        if code.directives.len() > MAX_DIRECTIVES {
-            self.report.passed_limit = Some(Limit::Directives);
-            return Vec::new();
-        }
-        let kernels: Vec<(&Embedded, Code)> = (code.embedded.iter())
-            .filter(|it| matches!(it.language, Language::Cuda | Language::OpenCl))
-            .map(|it| (it, Code::of_kernel(it, text)))
-            .collect();
-        let (checker, file, headers) = (self.checker, self.file, self.headers);
-        let preprocess = |code: &Code, compiler, live| {
-            let Checker { builds, profile, defines, .. } = checker;
-            let (path, include) = (file.path, &profile.include[..]);
-            let surroundings =
-                Surroundings { builds, live, compiler, path, headers, include, defines };
-            Unit::new(&Outline::of_file(code), &surroundings)
-        };
-
-        let suspects = self.suspects(&code, compiler);
-        let in_kernels: Vec<Vec<Suspect>> =
-            kernels.iter().map(|(_, it)| self.suspects(it, kernel_compiler(it))).collect();
-        let live = self.live(suspects.iter().chain(in_kernels.iter().flatten()));
-        if live.is_empty() || headers::is_vendors(path, text) && !self.directory().is_in_bundle {
-            return Vec::new();
-        }
-        let host = preprocess(&code, compiler, live);
-        let mut diagnostics = self.judge(&code, &host, &suspects, &|_| Reach::certain(live));
-        self.report.declared_opencl = host.opencl.filter(|_| checker.profile.opencl.is_none());
-
-        // Programs join their strings, so one kernel may use what another defines.
-        let siblings =
-            LazyCell::new(|| Outline::declarations_of(kernels.iter().map(|(_, code)| code)));
-        for ((kernel, code), suspects) in
-            kernels.iter().zip(&in_kernels).filter(|(_, it)| !it.is_empty())
-        {
-            let mut unit = preprocess(code, kernel_compiler(code), live);
-            unit.is_hip |= host.is_hip;
-            if kernels.len() > 1 {
-                unit.adopt(&siblings, &Outline::declarations_of([code].into_iter()));
-            }
-            let outer = |offset| host.reach(kernel.host_span(offset..offset).start);
-            let found = self.judge(code, &unit, suspects, &outer);
-            diagnostics.extend(found.into_iter().map(|it| moved_to_host(it, kernel)));
-        }
-        diagnostics
-    }
-
-    fn suspects<'c>(&mut self, code: &'c Code<'c>, compiler: Compiler) -> Vec<Suspect<'c>>
-    where
-        'r: 'c,
-    {
-        let mut context = Context::new(self.checker, code, compiler);
-        rules::read(&mut context);
-        self.report.apis = self.report.apis.union(context.apis);
-        // A library's own names are as old or as new as the copy that is checked.
-        context.suspects.retain(|suspect| {
-            !(suspect.entry.as_ref().is_some_and(|it| headers::is_bundled(it.api))
-                && self.directory().is_in_bundle)
-        });
-        context.suspects
-    }
-
-    /// Most files have no suspect, and never need it.
-    fn directory(&self) -> &Directory {
-        self.directory.get_or_init(|| self.headers.directory_of(self.file.path))
-    }
-
-    /// All the builds of the products that `suspects` concern.
-    fn live<'s, 'c: 's>(&self, suspects: impl Iterator<Item = &'s Suspect<'c>>) -> BuildSet {
-        let failing = suspects.fold(BuildSet::EMPTY, |all, suspect| all | suspect.builds);
-        let products = Product::ALL.iter().map(|&product| self.checker.builds.of(product));
-        products.filter(|builds| builds.meets(failing)).fold(BuildSet::EMPTY, |all, it| all | it)
-    }
-
-    /// The findings among `suspects`. `outer` is the reach of the host at an offset of `code`.
-    fn judge(
-        &self,
-        code: &Code,
-        unit: &Unit,
-        suspects: &[Suspect],
-        outer: &dyn Fn(usize) -> Reach,
-    ) -> Vec<Diagnostic> {
-        let Checker { builds, profile, .. } = self.checker;
-        let uses = LazyCell::new(|| macro_uses(code, unit));
-        let judge = |suspect: &Suspect| {
-            let offset = suspect.span.start;
-            let mut reach = unit.reach(offset).and(outer(offset));
-            if unit.is_hip {
-                reach = reach.and_not(Reach::certain(builds.of(Product::Cuda)));
-            }
-            if let Some(definition) = code.definition_at(offset) {
-                // A macro is compiled where it is used, and other files may use it.
-                let used = uses.get(code.text_of(definition.name)).copied().flatten();
-                reach = used.map_or(reach.doubted(), |used| reach.and(used));
-            }
-            let mut found = suspect.judge(reach, unit, builds, profile)?;
-            let api = suspect.entry.as_ref().map(|entry| entry.api);
-            // Only the build knows whether it takes the project's copy or the toolkit's.
-            if api
-                .is_some_and(|api| self.headers.has_bundle(api, self.directory(), &profile.include))
-            {
-                (found.severity, found.fix) = (Severity::Warning, None);
-                found.message += " (unless the project's own copy is used)";
-            }
-            Some(found)
-        };
-        suspects.iter().filter_map(judge).collect()
-    }
-}
-
-/// For each macro of `code`, the builds that compile its uses there, if it has any.
-fn macro_uses<'c>(code: &Code<'c>, unit: &Unit) -> FxHashMap<&'c [u8], Option<Reach>> {
-    let definitions = code.directives.iter().filter_map(|directive| code.definition(directive));
-    let mut uses: FxHashMap<_, Option<Reach>> =
-        definitions.map(|it| (code.text_of(it.name), None)).collect();
-    // Last first, so that a macro is known to be used before its body is read.
-    let bodies = (code.plain_len..code.tokens.len()).rev();
-    for index in (0..code.plain_len).chain(bodies).filter(|&index| code.is_name(index)) {
-        if uses.contains_key(code.word(index)) {
-            let offset = code.tokens[index].span().start;
-            let mut reach = unit.reach(offset);
-            if let Some(user) = code.definition_at(offset) {
-                reach =
-                    uses[code.text_of(user.name)].map_or(reach.doubted(), |used| reach.and(used));
-            }
-            uses.entry(code.word(index))
-                .and_modify(|all| *all = Some(all.map_or(reach, |all| all.or(reach))));
+        match warplight_syntax::detect(Some(&link.includer.path), file.text) {
+            Language::Text => warplight_syntax::detect(Some("any.h".as_ref()), file.text),
+            language => language,
         }
     }
-    uses
-}
-
-fn kernel_compiler(kernel: &Code) -> Compiler {
-    if kernel.language == Language::OpenCl { Compiler::OpenCl } else { Compiler::NvccOrNvrtc }
-}
-
-fn moved_to_host(mut diagnostic: Diagnostic, kernel: &Embedded) -> Diagnostic {
-    let span = kernel.host_span(diagnostic.span.clone());
-    // A name that is split over literals cannot be replaced.
-    diagnostic.fix.take_if(|fix| fix.span.len() != span.len());
-    if let Some(fix) = &mut diagnostic.fix {
-        fix.span = span.clone();
-    }
-    Diagnostic { span, ..diagnostic }
-}
-
-/// Whether `text`, which uses HIP, uses the CUDA toolkit too.
-fn names_cuda(text: &[u8]) -> bool {
-    let apis = warplight_syntax::apis_used(text, Language::Cpp.into());
-    apis.iter().any(|api| Product::of(api) == Some(Product::Cuda) && api != Api::CudaDevice)
 }

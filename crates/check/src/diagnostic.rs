@@ -22,6 +22,14 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
 }
 
+impl Diagnostic {
+    /// This finding as a warning with no fix, which holds only on `condition`.
+    pub(crate) fn doubted(self, condition: &str) -> Self {
+        let message = format!("{} ({condition})", self.message);
+        Self { severity: Severity::Warning, message, fix: None, ..self }
+    }
+}
+
 warplight_schema::named_enum! {
     /// How sure it is that code will not build.
     pub enum Severity as "severity" {

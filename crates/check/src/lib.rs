@@ -1,8 +1,8 @@
 //! What will not build on another CUDA, OpenCL or OpenSHMEM version.
 //!
 //! A [`Checker`] takes a [`Profile`] and a [`File`], and gives [`Diagnostic`]s. It does no I/O: the
-//! project's [`Headers`] come through a [`Loader`], so a file's verdict depends only on the file,
-//! on what it includes and on the profile.
+//! project's other files come through the [`Loader`] of [`Headers`], so a file's verdict depends only
+//! on its project and on the profile, and not on what else is being checked.
 //!
 //! A check has two stages. The rules read tokens and name *suspects*: places that would fail in some
 //! *builds*. Most files have none, and cost little more than lexing. Only for the others does the
@@ -35,11 +35,12 @@ mod preprocessor;
 mod profile;
 mod ptx;
 mod rules;
+mod source;
 mod suppression;
 mod suspect;
 mod values;
 
-pub use checker::{Checker, File, Limit, Report};
+pub use checker::{Checker, File, Limit, Report, Skip};
 pub use checkers::Checkers;
 pub use diagnostic::{Diagnostic, Fix, Severity, apply_fixes};
 pub use headers::{Headers, Loader};

@@ -45,6 +45,20 @@ impl Profile {
         self
     }
 
+    /// Fails if none of its CUDA releases builds for one of its architectures.
+    pub fn ensure_buildable(&self) -> Result<(), String> {
+        let (asked, releases) = (self.versions(Product::Cuda), Product::Cuda.versions());
+        for &gpu in &self.architectures {
+            let mut having = releases.iter().copied().filter(|&release| gpu.is_in(release));
+            if !having.clone().any(|release| asked.contains(release)) {
+                let first = having.next().expect("some release has each architecture");
+                let having = Versions { first, last: having.next_back().unwrap_or(first) };
+                return Err(format!("CUDA {asked} does not build for {gpu}; {having} does"));
+            }
+        }
+        Ok(())
+    }
+
     /// The versions of `product` that were asked for.
     pub fn given(&self, product: Product) -> Option<Versions> {
         match product {

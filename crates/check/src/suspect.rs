@@ -6,6 +6,7 @@ use warplight_catalog::Entry;
 
 use crate::builds::{BuildSet, Builds, Reach};
 use crate::preprocessor::Unit;
+use crate::rules::advice;
 use crate::{Diagnostic, Fix, Level, Profile, Rule, Severity};
 
 /// Follows the message of what would be an error but for a guard that stays unknown.
@@ -53,17 +54,21 @@ impl Wording {
 }
 
 impl Suspect<'_> {
-    /// The finding, if any, given the `reach` of the place.
+    /// The finding, if any, given the builds that its `guards` let in and those that `reach` it.
     pub fn judge(
         &self,
-        mut reach: Reach,
+        (guards, mut reach): (Reach, Reach),
         unit: &Unit,
         builds: &Builds,
         profile: &Profile,
     ) -> Option<Diagnostic> {
-        let mut at_fault = self.builds;
+        let (mut at_fault, mut is_fallback) = (self.builds, false);
         if let Some(entry) = &self.entry {
-            reach = reach.and(Reach::certain(unit.targets(entry.api, builds, profile)));
+            let targets = unit.targets(entry.api, builds, profile);
+            reach = reach.and(Reach::certain(targets));
+            // Under a guard that may keep out the newest version, an old name may be there on purpose.
+            let newest = |set| builds.iter(set).next_back().map(|build| build.version);
+            is_fallback = newest(guards.certain & targets) != newest(targets);
             at_fault = at_fault - unit.shims(entry);
         }
         let failing = Some(at_fault & reach.possible).filter(|it| !it.is_empty())?;
@@ -75,7 +80,9 @@ impl Suspect<'_> {
             severity = Severity::Warning;
             message += UNCERTAIN;
         }
-        let fix = replacement.map(|text| Fix { span: self.span.clone(), text });
+        let help = help.map(|help| advice::with_its_header(help, unit));
+        let fix =
+            replacement.filter(|_| !is_fallback).map(|text| Fix { span: self.span.clone(), text });
         Some(Diagnostic { rule: self.rule, severity, span: self.span.clone(), message, help, fix })
     }
 }

@@ -43,11 +43,20 @@ pub struct CheckSettings {
 }
 
 impl CheckSettings {
-    /// The profile of `file`. It fails if the `compile-commands` that were asked for cannot be read.
+    /// The profile of `file`. It fails if the `compile-commands` that were asked for cannot be
+    /// read, or are another project's.
     pub fn profile_for(&self, file: &Path) -> Result<Profile, Error> {
-        let Some(path) = &self.compile_commands else { return Ok(self.profile.clone()) };
-        let database = self.database.get_or_init(|| CompileCommands::load(path));
-        Ok(database.as_ref().map_err(Error::clone)?.profile_for(file).overridden_by(&self.profile))
+        let Some(database) = self.database()? else { return Ok(self.profile.clone()) };
+        Ok(database.profile_for(file).overridden_by(&self.profile))
+    }
+
+    fn database(&self) -> Result<Option<&CompileCommands>, Error> {
+        let Some(path) = &self.compile_commands else { return Ok(None) };
+        let database = self.database.get_or_init(|| {
+            let database = CompileCommands::load(path)?;
+            database.ensure_it_describes(&self.directory).map(|()| database)
+        });
+        database.as_ref().map(Some).map_err(Error::clone)
     }
 
     /// The `compile-commands` that were asked for: the file, or its directory.

@@ -19,6 +19,8 @@ const FILE_NAME: &str = "compile_commands.json";
 pub struct CompileCommands {
     /// For each file that is compiled and each directory above one, what all its commands share.
     profiles: HashMap<PathBuf, Profile>,
+    path: PathBuf,
+    files: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +45,7 @@ impl CompileCommands {
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             Error::new(&path, Some(error.line()), format!("not a compilation database: {cause}"))
         })?;
-        let mut database = Self::default();
+        let mut database = Self { path: path.clone(), ..Self::default() };
         for Compilation { directory, file, command, arguments } in compilations {
             let directory = path.with_file_name(directory);
             let arguments = arguments.or(command.as_deref().map(words)).ok_or_else(|| {
@@ -57,12 +59,43 @@ impl CompileCommands {
     /// What the commands for `file` say. One that has none, such as a header, gets what is common
     /// to those of the nearest directory.
     pub fn profile_for(&self, file: &Path) -> Profile {
-        let file = find::absolute(file);
-        let nearest = file.ancestors().find_map(|path| self.profiles.get(path));
-        nearest.cloned().unwrap_or_default()
+        let real = || file.canonicalize().ok();
+        let nearest = |file: PathBuf| {
+            let mut profiles = file.ancestors().map(|path| self.profiles.get(path)).enumerate();
+            profiles.find_map(|(distance, profile)| Some((distance, profile?)))
+        };
+        let mut found = nearest(find::absolute(file));
+        // The build may know the file by a path without links.
+        if found.is_some_and(|(distance, _)| distance > 0) {
+            found = found.into_iter().chain(real().and_then(nearest)).min_by_key(|it| it.0);
+        }
+        found.map(|(_, profile)| profile.clone()).unwrap_or_default()
+    }
+
+    /// Fails unless it compiles a file of the project under `root`. One that was written on another
+    /// machine or for another checkout would lend its options to files that it knows nothing of.
+    pub fn ensure_it_describes(&self, root: &Path) -> Result<(), Error> {
+        let real_root = root.canonicalize().unwrap_or_else(|_| root.into());
+        let is_inside = |file: &PathBuf| {
+            file.canonicalize()
+                .is_ok_and(|real| file.starts_with(root) || real.starts_with(&real_root))
+        };
+        if self.files.iter().any(is_inside) {
+            return Ok(());
+        }
+        let cause = match self.files.first() {
+            Some(file) => format!("its first is {}", file.display()),
+            None => "it is empty".into(),
+        };
+        let message = format!(
+            "this compilation database matches no file under {} ({cause}); generate it for this checkout",
+            root.display()
+        );
+        Err(Error::new(&self.path, None, message))
     }
 
     fn add(&mut self, file: &Path, profile: &Profile) {
+        self.files.push(file.into());
         let defines: HashSet<&Define> = profile.defines.iter().collect();
         for path in file.ancestors() {
             let Some(common) = self.profiles.get_mut(path) else {
@@ -94,6 +127,11 @@ fn read(path: &Path) -> Result<String, ReadError> {
 fn profile(arguments: Vec<String>, directory: &Path) -> Profile {
     let mut profile = Profile::default();
     let arguments = with_response_files(arguments, directory);
+    // It defines its macros for host code too. A launcher such as ccache may come before it.
+    let is_nvcc = |word: &String| word.trim_end_matches(".exe").ends_with("nvcc");
+    if arguments.iter().take(2).any(is_nvcc) {
+        profile.defines.extend("__NVCC__".parse::<Define>());
+    }
     let mut arguments = arguments.iter().map(String::as_str);
     while let Some(argument) = arguments.next() {
         let (option, attached) = match argument.split_at_checked(2) {

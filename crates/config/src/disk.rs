@@ -3,18 +3,14 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use warplight_check::{Checker, Loader};
 use warplight_text::Source;
+
+use crate::{Links, files_under};
 
 /// Loads headers from disk, in any encoding that [`Source`] reads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
-
-impl Disk {
-    /// The most files of one project among which a header is looked for by name.
-    const MAX_LISTED: usize = 500_000;
-}
 
 impl Loader for Disk {
     fn read(&self, path: &Path) -> Option<Vec<u8>> {
@@ -28,9 +24,7 @@ impl Loader for Disk {
         path.exists()
     }
 
-    fn files_under(&self, directory: &Path) -> Vec<PathBuf> {
-        let walk = WalkBuilder::new(directory).require_git(false).parents(false).build().flatten();
-        let files = walk.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
-        files.take(Self::MAX_LISTED).map(|entry| entry.into_path()).collect()
+    fn files_under(&self, directory: &Path, limit: usize) -> Vec<PathBuf> {
+        files_under(directory, Links::Follow).flatten().take(limit).collect()
     }
 }

@@ -12,6 +12,7 @@ mod find;
 mod glob;
 mod languages;
 mod value;
+mod walk;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ pub use error::Error;
 pub use find::Finder;
 use languages::Languages;
 use value::{Document, Value};
+pub use walk::{Links, files_under};
 use warplight_syntax::{Class, Dialect};
 use warplight_text::Source;
 

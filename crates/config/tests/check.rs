@@ -69,10 +69,10 @@ fn a_file_gets_its_own_flags_and_a_header_what_its_neighbours_share() {
     let database = CompileCommands::load(root.path()).unwrap();
     let (file, header) = (database.profile_for(&at("src/a.cu")), database.profile_for(&at("a.h")));
     assert_eq!(architectures(&file), ["sm_80", "sm_90"]);
-    assert_eq!(file.defines, defines(["BOTH", "NAME=\"a\""]));
+    assert_eq!(file.defines, defines(["__NVCC__", "BOTH", "NAME=\"a\""]));
     assert_eq!(file.include, [at("my headers")]);
     assert_eq!(architectures(&header), ["sm_90"]);
-    assert_eq!(header.defines, defines(["BOTH"]));
+    assert_eq!(header.defines, defines(["__NVCC__", "BOTH"]));
 }
 
 #[test]

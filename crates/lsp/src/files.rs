@@ -111,7 +111,7 @@ impl Loader for Editing {
         Disk.exists(path)
     }
 
-    fn files_under(&self, directory: &Path) -> Vec<PathBuf> {
-        Disk.files_under(directory)
+    fn files_under(&self, directory: &Path, limit: usize) -> Vec<PathBuf> {
+        Disk.files_under(directory, limit)
     }
 }

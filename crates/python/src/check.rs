@@ -95,6 +95,9 @@ impl Targets {
         profile.openshmem = versions(Product::OpenShmem, &self.openshmem)?;
         profile.architectures = self.arch.iter().map(|it| parse(it)).collect::<PyResult<_>>()?;
         profile.defines = self.defines.iter().map(|it| parse(it)).collect::<PyResult<_>>()?;
+        if profile.cuda.is_some() {
+            profile.ensure_buildable().map_err(value_error)?;
+        }
         Ok(profile)
     }
 }

@@ -14,6 +14,8 @@ pub const KEYWORDS: &[(&[Language], Class, Role, &str)] = &[
     (C_FAMILY, Class::Keyword, Role::Transparent, "const volatile __volatile __volatile__"),
     (C_FAMILY, Class::Keyword, Role::Typedef, "typedef"),
     (C_FAMILY, Class::Preprocessor, Role::Condition, "defined __has_include __has_include_next"),
+    // What follows `x.template` is still a member.
+    (CPP_FAMILY, Class::Keyword, Role::Transparent, "template"),
     (CPP_FAMILY, Class::Keyword, Role::Namespace, "namespace"),
     (CPP_FAMILY, Class::Keyword, Role::Using, "using"),
     (
@@ -39,7 +41,7 @@ pub const KEYWORDS: &[(&[Language], Class, Role, &str)] = &[
         "and and_eq bitand bitor catch class co_await co_return co_yield compl concept const_cast \
          consteval constinit decltype delete dynamic_cast explicit export final friend mutable new \
          noexcept not not_eq operator or or_eq override private protected public reinterpret_cast \
-         requires static_cast template this throw try typeid typename virtual xor xor_eq",
+         requires static_cast this throw try typeid typename virtual xor xor_eq",
     ),
     (
         C_FAMILY,

@@ -9,8 +9,8 @@ use crate::{Language, bytes, ptx, python};
 pub fn detect(path: Option<&Path>, source: &[u8]) -> Language {
     let source = &source[crate::extent(source)];
     match path.and_then(extension).as_deref() {
-        Some("cu" | "cuh") if is_hipified(source) => Language::Hip,
-        Some("cu" | "cuh") => Language::Cuda,
+        Some("cu" | "cuh" | "cuinl") if is_hipified(source) => Language::Hip,
+        Some("cu" | "cuh" | "cuinl") => Language::Cuda,
         Some("hip") => Language::Hip,
         Some("cl") if is_lisp(source) => Language::Text,
         Some("cl" | "clh" | "clcpp" | "ocl" | "opencl") => Language::OpenCl,
@@ -21,7 +21,8 @@ pub fn detect(path: Option<&Path>, source: &[u8]) -> Language {
             gpu_language(&gather(source)).unwrap_or(Language::C)
         }
         Some(
-            "cpp" | "cc" | "cxx" | "c++" | "cp" | "hpp" | "hh" | "hxx" | "h++" | "ipp" | "tpp",
+            "cpp" | "cc" | "cxx" | "c++" | "cp" | "hpp" | "hh" | "hxx" | "h++" | "ipp" | "tpp"
+            | "tcc" | "txx" | "icc" | "cppm" | "ccm" | "cxxm" | "c++m" | "ixx" | "mm",
         ) => gpu_language(&gather(source)).unwrap_or(Language::Cpp),
         Some("c" | "h" | "inl" | "inc" | "i" | "ii") => c_family_language(&gather(source)),
         Some(_) if ptx::starts_module(source) => Language::Ptx,
@@ -31,7 +32,7 @@ pub fn detect(path: Option<&Path>, source: &[u8]) -> Language {
 }
 
 /// The extension in lower case, seen through that of a template or a backup: `kernel.cu.in`.
-fn extension(path: &Path) -> Option<String> {
+pub fn extension(path: &Path) -> Option<String> {
     let last = path.extension()?.to_string_lossy().to_ascii_lowercase();
     match last.as_str() {
         "in" | "orig" | "bak" | "tmpl" | "template" | "j2" | "jinja" | "mako" => {

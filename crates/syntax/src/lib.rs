@@ -23,7 +23,7 @@ mod words;
 use std::ops::{ControlFlow, Range};
 
 pub use class::Class;
-pub use detect::detect;
+pub use detect::{detect, extension};
 pub use embed::{AsmOperand, Embedded, Hole};
 pub use language::{Dialect, Language};
 pub use overlay::{ExtraWord, Overlay};

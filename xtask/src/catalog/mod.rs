@@ -14,6 +14,7 @@ pub mod patterns;
 pub mod ptx;
 mod rules;
 mod summaries;
+mod version_macros;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
@@ -53,6 +54,7 @@ const SOURCES: &[(&str, Source)] = &[
     ("cccl", libraries::cccl::extract),
     ("cccl-versions", libraries::cccl::versions),
     ("cuda-libraries", libraries::toolkit::extract),
+    ("version-macros", version_macros::extract),
     ("c-library", c_library::extract),
 ];
 

@@ -38,7 +38,7 @@ impl BuildFile {
         let name = path.file_name()?.to_str()?;
         let name = name.strip_suffix(".in").unwrap_or(name);
         match (name, name.rsplit_once('.').unwrap_or((name, ""))) {
-            ("CMakeLists.txt", _) | (_, (_, "cmake")) => Some(Self::CMake),
+            ("CMakeLists.txt", _) | (_, (_, "cmake" | "CMAKE")) => Some(Self::CMake),
             ("setup.py", _) => Some(Self::SetupPy),
             (_, (_, "mk" | "mak" | "make")) => Some(Self::Make),
             (_, (_, "c" | "cpp" | "cu" | "h" | "py" | "md" | "rst" | "txt" | "html")) => None,

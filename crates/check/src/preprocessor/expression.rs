@@ -43,7 +43,7 @@ impl Atom {
         let sign =
             |text| LEVELS.iter().copied().flatten().chain(&OTHER_SIGNS).find(|&&it| it == text);
         match (token.class, code.text_of(token)) {
-            (Class::Number, text) => number(text).map_or(Self::Other, |it| Self::Value(it.into())),
+            (Class::Number, text) => number(text).map_or(Self::Other, Self::Value),
             (Class::String, [b'<' | b'"', header @ .., _]) => Self::Header(name(header)),
             (Class::String | Class::Escape, _) => Self::Other,
             (Class::Operator | Class::Punctuation, text) => {
@@ -60,13 +60,15 @@ impl Atom {
     }
 }
 
-fn number(text: &[u8]) -> Option<i64> {
+fn number(text: &[u8]) -> Option<Value> {
     let text = str::from_utf8(text).ok()?.replace('\'', "").to_ascii_lowercase();
+    let has_suffix = text.contains('u');
     let text = text.trim_end_matches(['u', 'l']);
     let mut radixes = [("0x", 16), ("0b", 2), ("0", 8)].into_iter();
     let prefixed = radixes.find_map(|(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)));
     let (digits, radix) = prefixed.filter(|_| text != "0").unwrap_or((text, 10));
-    i64::from_str_radix(digits, radix).ok()
+    let bits = u64::from_str_radix(digits, radix).ok()?.cast_signed();
+    Some(Value { is_unsigned: has_suffix || bits < 0, ..bits.into() })
 }
 
 /// An integer from `low` to `high`.
@@ -74,22 +76,28 @@ fn number(text: &[u8]) -> Option<i64> {
 pub struct Value {
     pub low: i64,
     pub high: i64,
+    /// If so, a negative bound holds the bits of a large number.
+    is_unsigned: bool,
 }
 
 impl From<i64> for Value {
     fn from(value: i64) -> Self {
-        Self { low: value, high: value }
+        Self::between(value, value)
     }
 }
 
 impl From<Option<bool>> for Value {
     fn from(truth: Option<bool>) -> Self {
-        truth.map_or(Self { low: 0, high: 1 }, |truth| i64::from(truth).into())
+        truth.map_or(Self::between(0, 1), |truth| i64::from(truth).into())
     }
 }
 
 impl Value {
-    pub const UNKNOWN: Self = Self { low: i64::MIN, high: i64::MAX };
+    pub const UNKNOWN: Self = Self::between(i64::MIN, i64::MAX);
+
+    pub const fn between(low: i64, high: i64) -> Self {
+        Self { low, high, is_unsigned: false }
+    }
 
     pub fn truth(self) -> Option<bool> {
         match self.low > 0 || self.high < 0 {
@@ -104,7 +112,8 @@ impl Value {
 
     /// A value that may be either.
     pub fn or(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+        let is_unsigned = self.is_unsigned || other.is_unsigned;
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), is_unsigned }
     }
 
     fn not(self) -> Self {
@@ -116,7 +125,27 @@ impl Value {
         is_decided.then_some(self.high < other.low).into()
     }
 
+    /// Applies a binary operator after C's usual conversions, by which `-1 < 0u` is false.
     fn apply(self, sign: &[u8], other: Self) -> Self {
+        let is_unsigned = match sign {
+            b"||" | b"&&" => false,
+            b"<<" | b">>" => self.is_unsigned,
+            _ => self.is_unsigned || other.is_unsigned,
+        };
+        if !is_unsigned {
+            return self.apply_signed(sign, other);
+        }
+        let value = match self.exact().zip(other.exact()) {
+            Some((a, b)) => apply_unsigned(a.cast_unsigned(), sign, b.cast_unsigned())
+                .map_or(Self::UNKNOWN, |bits| bits.cast_signed().into()),
+            None if self.low < 0 || other.low < 0 => Self::UNKNOWN,
+            None => self.apply_signed(sign, other),
+        };
+        let is_comparison = matches!(sign, b"==" | b"!=" | b"<" | b">" | b"<=" | b">=");
+        Self { is_unsigned: !is_comparison, ..value }
+    }
+
+    fn apply_signed(self, sign: &[u8], other: Self) -> Self {
         // These operations are monotonic in each operand, so the extremes lie at the corners.
         let corners = |operation: fn(i64, i64) -> Option<i64>| {
             let corner = |a, b| operation(a, b).map_or(Self::UNKNOWN, Self::from);
@@ -154,6 +183,27 @@ impl Value {
     }
 }
 
+fn apply_unsigned(a: u64, sign: &[u8], b: u64) -> Option<u64> {
+    Some(match sign {
+        b"==" => (a == b).into(),
+        b"!=" => (a != b).into(),
+        b"<" => (a < b).into(),
+        b">" => (a > b).into(),
+        b"<=" => (a <= b).into(),
+        b">=" => (a >= b).into(),
+        b"+" => a.wrapping_add(b),
+        b"-" => a.wrapping_sub(b),
+        b"*" => a.wrapping_mul(b),
+        b"/" => a.checked_div(b)?,
+        b"%" => a.checked_rem(b)?,
+        b"|" => a | b,
+        b"^" => a ^ b,
+        b"&" => a & b,
+        b"<<" => a.checked_shl(b.try_into().ok()?)?,
+        _ => a.checked_shr(b.try_into().ok()?)?,
+    })
+}
+
 /// The value of `atoms`, in which macros have been expanded. What is malformed is unknown.
 pub fn evaluate(atoms: &[Atom]) -> Value {
     let mut parser = Parser(atoms);
@@ -171,7 +221,9 @@ impl Parser<'_> {
         let yes = self.conditional(depth + 1)?;
         self.take(b":")?;
         let no = self.conditional(depth + 1)?;
-        Some(condition.truth().map_or(yes.or(no), |truth| if truth { yes } else { no }))
+        let either = yes.or(no);
+        let taken = condition.truth().map_or(either, |truth| if truth { yes } else { no });
+        Some(Value { is_unsigned: either.is_unsigned, ..taken })
     }
 
     fn binary(&mut self, loosest: usize, depth: usize) -> Option<Value> {

@@ -3,16 +3,18 @@
 //! A condition is evaluated for one build, while noting which other builds would have answered each
 //! look-up alike. So one that does not depend on the version is evaluated once, however many there are.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::iter;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use warplight_catalog::{self as catalog, Kind};
 
 use super::expression::{self, Atom, Value};
 use super::outline::{Condition, Macro, Name};
 use super::predefined::{Compiler, Meaning, Predefined};
+use super::version_macros::VersionMacros;
 use crate::builds::{BuildSet, Builds, Reach};
 
 /// The most atoms that are read to evaluate one condition for one build. Beyond, it is unknown.
@@ -37,6 +39,14 @@ pub struct Macros {
     definitions: Vec<Definition>,
     /// The index of each name's last.
     latest: FxHashMap<Name, u32>,
+    /// What `push_macro` has saved of `latest`.
+    saved: FxHashMap<Name, Vec<Option<u32>>>,
+    /// The macros that a header which was not read again may have changed.
+    blurred: FxHashSet<Name>,
+    /// The version macros that nothing has defined so far.
+    pub lacking: VersionMacros,
+    /// Those of them that a condition has asked for.
+    pub missed: Cell<VersionMacros>,
 }
 
 struct Definition {
@@ -48,9 +58,45 @@ struct Definition {
 }
 
 impl Macros {
-    pub fn new(live: BuildSet, compiler: Compiler) -> Self {
-        let branches = vec![Branch { reach: Reach::certain(live), is_open: true }];
-        Self { branches, compiler, definitions: Vec::new(), latest: FxHashMap::default() }
+    pub fn new(live: BuildSet, compiler: Compiler, lacking: VersionMacros) -> Self {
+        Self {
+            branches: vec![Branch { reach: Reach::certain(live), is_open: true }],
+            compiler,
+            definitions: Vec::new(),
+            latest: FxHashMap::default(),
+            saved: FxHashMap::default(),
+            blurred: FxHashSet::default(),
+            lacking,
+            missed: Cell::default(),
+        }
+    }
+
+    pub fn push(&mut self, name: &Name) {
+        self.saved.entry(name.clone()).or_default().push(self.latest.get(name).copied());
+    }
+
+    pub fn pop(&mut self, name: &Name) {
+        match self.saved.get_mut(name).and_then(Vec::pop) {
+            Some(Some(index)) => _ = self.latest.insert(name.clone(), index),
+            Some(None) => _ = self.latest.remove(name),
+            None => {}
+        }
+    }
+
+    /// Makes `name` unknown from here on.
+    pub fn blur(&mut self, name: &Name) {
+        self.blurred.insert(name.clone());
+    }
+
+    /// Whether the last that was done to `name` is an `#undef`.
+    pub fn is_undone(&self, name: &str) -> bool {
+        self.history(name).next().is_some_and(|definition| definition.meaning.is_none())
+    }
+
+    /// The definitions that some build may give `name`.
+    pub fn meanings(&self, name: &str) -> impl Iterator<Item = &Macro> + use<'_> {
+        let is_read = |it: &&Definition| !self.branches[it.branch].reach.possible.is_empty();
+        self.history(name).filter(is_read).filter_map(|definition| definition.meaning.as_deref())
     }
 
     pub fn define(&mut self, name: &Name, meaning: Option<Arc<Macro>>, branch: usize) {
@@ -68,7 +114,9 @@ impl Macros {
     /// A digest of all that a condition can learn about `names` here.
     pub fn digest(&self, names: &[Name]) -> u64 {
         let mut hasher = FxHasher::default();
+        self.lacking.hash(&mut hasher);
         for (index, name) in names.iter().enumerate() {
+            self.blurred.contains(name).hash(&mut hasher);
             for Definition { meaning, branch, previous } in self.history(name) {
                 let meaning = meaning.as_ref().map(|it| it.digest);
                 (index, &self.branches[*branch], meaning, previous.is_some()).hash(&mut hasher);
@@ -84,7 +132,7 @@ impl Macros {
     }
 
     pub fn may_be_list(&self, name: &str) -> bool {
-        let mut bodies = self.history(name).filter_map(|it| Some(&it.meaning.as_ref()?.body));
+        let mut bodies = self.meanings(name).map(|meaning| &meaning.body);
         bodies.any(|body| body.is_empty() || body.contains(&Atom::Sign(b",")))
     }
 
@@ -156,6 +204,7 @@ impl<'m> Evaluation<'m> {
         match self.candidates(name) {
             (_, None) => Some(false),
             (candidates, _) if !candidates.is_empty() => is_guard.then_some(true),
+            _ if self.macros.blurred.contains(name) => None,
             (_, Some(otherwise)) => Some(otherwise.is_defined != Some(true)),
         }
     }
@@ -176,7 +225,11 @@ impl<'m> Evaluation<'m> {
     fn candidates(&mut self, name: &Name) -> (Vec<&'m Macro>, Option<Meaning>) {
         let macros @ Macros { branches, compiler, .. } = self.macros;
         self.asked.push(name.clone());
-        let predefined = Predefined::of(name, *compiler);
+        if macros.blurred.contains(name) {
+            return (Vec::new(), Some(Meaning::UNKNOWN));
+        }
+        let lacking = VersionMacros::named(name) & macros.lacking;
+        let predefined = Predefined::of(name, *compiler).filter(|_| lacking.is_empty());
         let (mut candidates, mut earliest) = (Vec::new(), None);
         let mut may_be_undefined = false;
         for definition in macros.history(name) {
@@ -198,6 +251,10 @@ impl<'m> Evaluation<'m> {
         }
         let otherwise = match predefined {
             Some(predefined) => self.meaning(&predefined),
+            None if !lacking.is_empty() => {
+                macros.missed.set(macros.missed.get() | lacking);
+                Meaning::UNDEFINED
+            }
             None if earliest.is_some_and(|it| it.previous.is_some()) => Meaning::UNKNOWN,
             // What the project defines for some builds, it means to leave undefined in the others.
             None if earliest.is_some() && !name.starts_with("__") => Meaning::UNDEFINED,
@@ -324,7 +381,7 @@ impl<'m> Evaluation<'m> {
             match parameters.iter().position(|it| matches!(atom, Atom::Name(name) if name == it)) {
                 None => out.push(atom.clone()),
                 Some(index) => {
-                    let count = if &*parameters[index] == "__VA_ARGS__" { usize::MAX } else { 1 };
+                    let count = if index + 1 == parameters.len() { usize::MAX } else { 1 };
                     let argument: Vec<&[Atom]> =
                         arguments.iter().map(Vec::as_slice).skip(index).take(count).collect();
                     let argument = argument.join(&Atom::Sign(b","));

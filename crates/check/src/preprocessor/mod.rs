@@ -8,31 +8,29 @@ mod expression;
 mod macros;
 mod outline;
 mod predefined;
+mod reader;
 mod recall;
+mod version_macros;
 
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub use expression::{Atom, Value, evaluate};
-use macros::{Branch, Macros};
-use outline::{Condition, Name};
-pub use outline::{Item, Outline};
+use macros::Macros;
+use outline::Name;
+pub use outline::{Include, Item, Macro, Outline};
 pub use predefined::{Compiler, Predefined};
 pub use recall::Answers;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use warplight_catalog::{Api, Entry, Kind, Version};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use version_macros::VersionMacros;
+use warplight_catalog::{Api, ApiSet, Entry, Kind, Version};
 
 use crate::builds::{BuildSet, Builds, Reach};
 use crate::declarations::Declared;
-use crate::headers::{Directory, Header, Headers, normal};
+use crate::headers::{Headers, Inclusion};
 use crate::{Product, Profile};
 
-const MAX_INCLUDE_DEPTH: usize = 128;
-/// How often a header is read again for one file, because more builds include it than before.
-const MAX_VISITS: u8 = 3;
-
 /// What preprocessing does not learn from the file itself.
+#[derive(Clone, Copy)]
 pub struct Surroundings<'s> {
     pub builds: &'s Builds,
     /// The builds that are asked about.
@@ -43,6 +41,10 @@ pub struct Surroundings<'s> {
     pub include: &'s [PathBuf],
     /// The macros of the command line.
     pub defines: &'s Outline,
+    /// The `#include`s through which a header is read, outermost first.
+    pub chain: &'s [Inclusion],
+    /// The version macros that are undefined until a header defines them.
+    pub lacking: VersionMacros,
 }
 
 /// A file with all that it includes.
@@ -58,10 +60,23 @@ pub struct Unit {
     features: FxHashSet<Name>,
     /// The OpenCL version that it declares as its target.
     pub opencl: Option<Version>,
-    /// Whether it certainly uses HIP.
-    pub is_hip: bool,
-    /// Whether a header of the project's could not be found.
+    pub compiler: Compiler,
+    /// The builds in which it uses HIP.
+    hip: Reach,
+    /// Whether it defines names of HIP's itself, as one does to compile them as CUDA.
+    maps_hip: bool,
+    /// The CUDA APIs whose functions it calls.
+    calls: ApiSet,
+    /// Whether it includes any header of the catalog's.
+    has_vendor_header: bool,
+    /// The version macros that its compiler or one of the catalog's headers defines.
+    pub version_macros: VersionMacros,
+    /// Those that its guards test, and that are taken to come from out of sight.
+    pub assumed_version_macros: VersionMacros,
+    /// Whether a header in quotes, and so most likely the project's, could not be found.
     pub lacks_headers: bool,
+    /// Whether it includes any header whose contents are unknown.
+    pub has_unseen_headers: bool,
     /// The headers that the file itself includes and the project has, as it names them.
     pub own_headers: Vec<Name>,
 }
@@ -76,7 +91,7 @@ struct Shim {
 impl Unit {
     pub fn new(outline: &Outline, surroundings: &Surroundings) -> Self {
         let unit = Self {
-            macros: Macros::new(surroundings.live, surroundings.compiler),
+            macros: Macros::new(surroundings.live, surroundings.compiler, surroundings.lacking),
             regions: Vec::new(),
             declared: FxHashMap::default(),
             typed: FxHashMap::default(),
@@ -84,28 +99,19 @@ impl Unit {
             fields: FxHashSet::default(),
             features: FxHashSet::default(),
             opencl: None,
-            is_hip: false,
+            compiler: surroundings.compiler,
+            hip: Reach::NOWHERE,
+            maps_hip: false,
+            calls: ApiSet::EMPTY,
+            has_vendor_header: false,
+            version_macros: VersionMacros::of_compiler(surroundings.compiler),
+            assumed_version_macros: VersionMacros::NONE,
+            has_unseen_headers: false,
             lacks_headers: false,
             own_headers: Vec::new(),
         };
-        let path = normal(surroundings.path);
-        let directory = surroundings.headers.directory_of(&path);
-        let is_in_bundle = directory.is_in_bundle;
-        let mut reader = Reader {
-            unit,
-            surroundings,
-            path,
-            is_in_bundle,
-            setting: FxBuildHasher.hash_one((surroundings.builds, surroundings.compiler)),
-            visits: FxHashMap::default(),
-        };
-        let origin = Origin { directory: &directory, depth: 1, is_vendors: false };
-        reader.read(surroundings.defines, 0, origin);
-        if !outline.items.iter().any(|(_, item)| matches!(item, Item::Include { .. })) {
-            reader.read_owner(origin);
-        }
-        reader.read(outline, 0, Origin { depth: 0, ..origin });
-        let mut unit = reader.unit;
+        let mut unit = reader::read(unit, outline, surroundings);
+        unit.version_macros = unit.version_macros | VersionMacros::of_apis(unit.calls);
         let index = (surroundings.live & surroundings.builds.of(Product::OpenCl)).first();
         let value = |name| unit.macros.value(name, index?, surroundings.builds);
         let number = ["CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION"]
@@ -121,6 +127,34 @@ impl Unit {
     pub fn reach(&self, offset: usize) -> Reach {
         let after = self.regions.partition_point(|&(start, _)| start as usize <= offset);
         self.macros.branches[after.checked_sub(1).map_or(0, |last| self.regions[last].1)].reach
+    }
+
+    /// Whether it uses HIP, in the builds that may compile it.
+    pub fn is_hip(&self) -> Option<bool> {
+        match self.hip {
+            _ if self.maps_hip => Some(false),
+            Reach { possible, .. } if possible.is_empty() => Some(false),
+            Reach { certain, .. } => (!certain.is_empty()).then_some(true),
+        }
+    }
+
+    /// The version macros that a condition tests where nothing in sight has defined them.
+    pub fn missed_version_macros(&self) -> VersionMacros {
+        self.macros.missed.get()
+    }
+
+    /// The version macros that must come from out of sight, as the declarations that it uses do.
+    pub fn implied_version_macros(&self) -> VersionMacros {
+        let implied = match self.has_vendor_header || self.compiler == Compiler::Nvcc {
+            true => VersionMacros::of_apis(self.calls),
+            false => VersionMacros::OF_HEADERS,
+        };
+        implied & self.macros.lacking
+    }
+
+    /// The definitions that some build may give the macro `name`.
+    pub fn definitions(&self, name: &str) -> impl Iterator<Item = &Macro> + use<'_> {
+        self.macros.meanings(name)
     }
 
     /// The builds against which the names of `api` are judged.
@@ -203,155 +237,4 @@ impl Unit {
             None => shims.push(Shim { what, builds, namespaces: namespaces.clone() }),
         }
     }
-}
-
-struct Reader<'s> {
-    unit: Unit,
-    surroundings: &'s Surroundings<'s>,
-    path: PathBuf,
-    /// Whether the file is part of a vendor's library, whose other headers are then its own.
-    is_in_bundle: bool,
-    /// A digest of the builds and the compiler.
-    setting: u64,
-    /// For each header, by address: the builds that have read it, and how often it was read.
-    visits: FxHashMap<*const Header, (Reach, u8)>,
-}
-
-#[derive(Clone, Copy)]
-struct Origin<'d> {
-    directory: &'d Directory,
-    /// It is 0 in the file that is checked.
-    depth: usize,
-    is_vendors: bool,
-}
-
-/// A conditional that is being read.
-struct Conditional {
-    outer: usize,
-    /// The builds that have taken none of its branches.
-    remaining: Reach,
-}
-
-impl Reader<'_> {
-    /// A file that includes nothing may count on what comes before it in the header that includes it.
-    fn read_owner(&mut self, origin: Origin) {
-        let Surroundings { headers, include, .. } = self.surroundings;
-        let Some((owner, count)) = headers.owner_of(&self.path, include) else { return };
-        let origin = Origin { directory: headers.directory_of_header(&owner), ..origin };
-        self.read_first(count, &owner.outline, 0, origin);
-    }
-
-    fn read(&mut self, outline: &Outline, branch: usize, origin: Origin) {
-        self.read_first(outline.items.len(), outline, branch, origin);
-    }
-
-    fn read_first(&mut self, count: usize, outline: &Outline, mut branch: usize, origin: Origin) {
-        self.unit.features.extend(outline.features.iter().cloned());
-        let mut open: Vec<Conditional> = Vec::new();
-        for (offset, item) in &outline.items[..count] {
-            let (before, reach) = (branch, self.unit.macros.branches[branch].reach);
-            match item {
-                Item::If(condition) => {
-                    let mut conditional = Conditional { outer: branch, remaining: reach };
-                    branch = self.enter(&mut conditional, Some(condition));
-                    open.push(conditional);
-                }
-                Item::Else(condition) => {
-                    if let Some(conditional) = open.last_mut() {
-                        self.leave(branch, conditional);
-                        branch = self.enter(conditional, condition.as_ref());
-                    }
-                }
-                Item::EndIf => {
-                    if let Some(conditional) = open.pop() {
-                        self.leave(branch, &conditional);
-                        branch = conditional.outer;
-                    }
-                }
-                // The version that is checked stands in for that of a vendored header.
-                Item::Define(name, _) if origin.is_vendors && is_versioned(name) => {}
-                Item::Define(name, definition) => {
-                    self.unit.macros.define(name, definition.clone(), branch);
-                    if definition.is_some() && !origin.is_vendors {
-                        self.unit.declare(name, Declared::Macro, branch, outline);
-                    }
-                }
-                _ if reach.possible.is_empty() => {}
-                Item::Include { name, is_quoted } => {
-                    self.include((name, *is_quoted), branch, origin)
-                }
-                _ if origin.is_vendors => {}
-                Item::Declare(name, what) => self.unit.declare(name, *what, branch, outline),
-                Item::Typed(name, type_name) => {
-                    self.unit.structs.insert(type_name.clone());
-                    let known =
-                        self.unit.typed.entry(name.clone()).or_insert(Some(type_name.clone()));
-                    known.take_if(|known| known != type_name);
-                }
-                Item::Field(name) => _ = self.unit.fields.insert(name.clone()),
-                Item::Hip => self.unit.is_hip |= !reach.certain.is_empty(),
-            }
-            if origin.depth == 0 && branch != before {
-                self.unit.regions.push((*offset, branch));
-            }
-        }
-    }
-
-    /// Begins the next branch of `conditional`.
-    fn enter(&mut self, conditional: &mut Conditional, condition: Option<&Condition>) -> usize {
-        let (macros, mut reach) = (&mut self.unit.macros, conditional.remaining);
-        conditional.remaining = Reach::NOWHERE;
-        let outer = macros.branches[conditional.outer].reach;
-        let mut is_whole = false;
-        if let Some(condition) = condition {
-            let Surroundings { builds, headers, .. } = self.surroundings;
-            let holds = headers.answers.evaluate(
-                (macros, self.setting),
-                (condition, reach.possible),
-                builds,
-            );
-            is_whole = holds.certain == outer.possible;
-            (reach, conditional.remaining) = (reach.and(holds), reach.and_not(holds));
-        }
-        if is_whole && reach == outer && !outer.certain.is_empty() {
-            return conditional.outer;
-        }
-        macros.branches.push(Branch { reach, is_open: true });
-        macros.branches.len() - 1
-    }
-
-    fn leave(&mut self, branch: usize, conditional: &Conditional) {
-        if branch != conditional.outer {
-            self.unit.macros.branches[branch].is_open = false;
-        }
-    }
-
-    fn include(&mut self, name: (&Name, bool), branch: usize, origin: Origin) {
-        let Surroundings { headers, include, .. } = self.surroundings;
-        let Some(header) = headers.find(origin.directory, name, include) else {
-            self.unit.lacks_headers |= name.1 && warplight_catalog::named(name.0).next().is_none();
-            return;
-        };
-        if origin.depth == 0 {
-            self.unit.own_headers.push(name.0.clone());
-        }
-        let reach = self.unit.macros.branches[branch].reach;
-        let (seen, visits) = self.visits.entry(Arc::as_ptr(&header)).or_insert((Reach::NOWHERE, 0));
-        let is_new = seen.or(reach) != *seen && *visits < MAX_VISITS;
-        if is_new && origin.depth < MAX_INCLUDE_DEPTH && header.path.as_os_str() != self.path {
-            (*seen, *visits) = (seen.or(reach), *visits + 1);
-            let directory = headers.directory_of_header(&header);
-            let is_sibling = self.is_in_bundle && directory.is_in_bundle;
-            let origin = Origin {
-                directory,
-                depth: origin.depth + 1,
-                is_vendors: origin.is_vendors || header.is_vendors && !is_sibling,
-            };
-            self.read(&header.outline, branch, origin);
-        }
-    }
-}
-
-fn is_versioned(name: &str) -> bool {
-    Predefined::of(name, Compiler::Nvcc).is_some()
 }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
-use warplight_catalog::Api;
+use warplight_catalog::{Api, ApiSet};
 use warplight_syntax::{Class, Token, is_known_word};
 
 use super::expression::Atom;
@@ -25,6 +25,24 @@ pub struct Outline {
     pub namespaces: Vec<Name>,
     /// The OpenCL extensions and features that its directives name.
     pub features: Vec<Name>,
+    has_pragma_once: bool,
+    /// Whether all its items are in the first branch of one conditional.
+    is_one_conditional: bool,
+}
+
+/// What keeps a header from being read twice.
+pub enum Guard<'o> {
+    Pragma,
+    Macro(&'o Name),
+    None,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Include {
+    pub name: Name,
+    pub is_quoted: bool,
+    /// Whether it is `#include_next`.
+    pub is_next: bool,
 }
 
 pub enum Item {
@@ -34,18 +52,19 @@ pub enum Item {
     EndIf,
     /// `#define`, or `#undef` with no body.
     Define(Name, Option<Arc<Macro>>),
-    Include {
-        name: Name,
-        is_quoted: bool,
-    },
+    PushMacro(Name),
+    PopMacro(Name),
+    Include(Include),
     /// The declaration of a word that the catalog has too.
     Declare(Name, Declared),
     /// A variable, field, function or alias, and the struct of the catalog that is its type.
     Typed(Name, Name),
     /// A field, or a variable, that is called as a field of the catalog's is.
     Field(Name),
-    /// The use of a header or an unmistakable name of HIP's.
+    /// The use of an unmistakable name of HIP's.
     Hip,
+    /// A call of the CUDA runtime or the driver. Only the first after each directive is kept.
+    Call(Api),
 }
 
 #[derive(Hash)]
@@ -63,6 +82,8 @@ pub struct Macro {
     pub parameters: Option<Box<[Name]>>,
     /// It is unknown if it could not be part of a condition.
     pub body: Box<[Atom]>,
+    /// The whole `#define`, if it has parameters.
+    pub source: Box<[u8]>,
     /// It is the same for definitions that are.
     pub digest: u64,
 }
@@ -93,11 +114,28 @@ impl Outline {
         declarations.collect::<rustc_hash::FxHashSet<_>>().into_iter().collect()
     }
 
+    /// Whether it declares or defines `wanted`, which is a word of the catalog's.
+    pub fn declares(&self, wanted: &str) -> bool {
+        self.items.iter().any(|(_, item)| {
+            matches!(item, Item::Declare(name, _) | Item::Define(name, Some(_)) if &**name == wanted)
+        })
+    }
+
+    pub fn guard(&self) -> Guard<'_> {
+        match &self.items[..] {
+            _ if self.has_pragma_once => Guard::Pragma,
+            [(_, Item::If(Condition::Unset { name, .. })), ..] if self.is_one_conditional => {
+                Guard::Macro(name)
+            }
+            _ => Guard::None,
+        }
+    }
+
     fn new(code: &Code, prunes: bool) -> Self {
         let mut outline = Self::default();
         // For each open conditional, the index of its `If` and whether that branch has ended.
         let mut open = Vec::new();
-        let mut read = 0;
+        let (mut read, mut first_end) = (0, None);
         for directive in &code.directives {
             outline.read_code(code, read..directive.next_token);
             read = directive.next_token;
@@ -105,12 +143,15 @@ impl Outline {
             match (&item, open.last_mut()) {
                 (Item::If(_), _) => open.push((outline.items.len(), false)),
                 (Item::Else(_), Some((_, has_ended))) => *has_ended = true,
-                (Item::EndIf, Some(&mut (start, _))) => {
+                (Item::EndIf, Some(&mut (start, has_else))) => {
                     open.pop();
                     let is_bare = |(_, item): &(u32, Item)| matches!(item, Item::Else(_));
                     if prunes && outline.items[start + 1..].iter().all(is_bare) {
                         outline.items.truncate(start);
                         continue;
+                    }
+                    if start == 0 && !has_else {
+                        first_end = Some(outline.items.len() + 1);
                     }
                 }
                 (Item::Define(name, Some(definition)), Some(&mut (start, false))) => {
@@ -126,6 +167,7 @@ impl Outline {
             outline.items.push((directive.span.end as u32, item));
         }
         outline.read_code(code, read..code.plain_len);
+        outline.is_one_conditional = first_end == Some(outline.items.len());
         outline
     }
 
@@ -158,14 +200,26 @@ impl Outline {
                     let alias = Item::Typed(defined.clone(), name(code.text_of(only)));
                     self.items.push((directive.span.start as u32, alias));
                 }
-                Item::Define(defined, Some(Macro::new(code, &definition).into()))
+                Item::Define(defined, Some(Macro::new(code, directive, &definition).into()))
             }
-            b"include" | b"import" => include(code, rest)?,
+            b"include" | b"import" | b"include_next" => {
+                Item::Include(include(code, rest, keyword == b"include_next")?)
+            }
+            b"pragma" => {
+                let word = |index: usize| rest.get(index).map_or(&b""[..], |&it| code.text_of(it));
+                self.has_pragma_once |= word(0) == b"once";
+                match (word(0), word(2)) {
+                    (b"push_macro", [b'"', saved @ .., b'"']) => Item::PushMacro(name(saved)),
+                    (b"pop_macro", [b'"', saved @ .., b'"']) => Item::PopMacro(name(saved)),
+                    _ => return None,
+                }
+            }
             _ => return None,
         })
     }
 
     fn read_code(&mut self, code: &Code, indices: std::ops::Range<usize>) {
+        let mut calls = ApiSet::EMPTY;
         for (index, token) in indices.clone().zip(&code.tokens[indices]) {
             use Class::*;
             if !matches!(token.class, Name | Call | Type | Function | Constant | Namespace) {
@@ -181,7 +235,10 @@ impl Outline {
                 {
                     self.items.push((token.start, Item::Field(name(word))));
                 }
-            } else if token.api == Some(Api::Hip) && word.starts_with(b"hip") {
+            } else if token.api == Some(Api::Hip)
+                && word.starts_with(b"hip")
+                && declarations::at(code, index).is_none()
+            {
                 if !matches!(self.items.last(), Some((_, Item::Hip))) {
                     self.items.push((token.start, Item::Hip));
                 }
@@ -194,6 +251,13 @@ impl Outline {
                 }
             } else if let Some(declaration) = declarations::at(code, index) {
                 self.items.push((token.start, Item::Declare(name(word), declaration.what)));
+            } else if let Some(api @ (Api::CudaRuntime | Api::CudaDriver)) = token.api
+                && token.class == Function
+            {
+                if !calls.contains(api) {
+                    calls = calls.with(api);
+                    self.items.push((token.start, Item::Call(api)));
+                }
             } else if is_struct(code, *token) {
                 let is_its = |&at: &usize| {
                     code.is_name(at)
@@ -213,7 +277,7 @@ fn is_struct(code: &Code, token: Token) -> bool {
         && STRUCTS.contains(code.text_of(token))
 }
 
-fn include(code: &Code, tokens: &[Token]) -> Option<Item> {
+fn include(code: &Code, tokens: &[Token], is_next: bool) -> Option<Include> {
     let text = &code.text[tokens.first()?.span().start..tokens.last()?.span().end];
     let (path, is_quoted) = match text {
         [b'"', path @ .., b'"'] => (path, true),
@@ -223,10 +287,7 @@ fn include(code: &Code, tokens: &[Token]) -> Option<Item> {
             (text.rsplit(|byte| b"/(".contains(byte)).next()?.split(|&it| it == b')').next()?, true)
         }
     };
-    Some(match path.starts_with(b"hip/") {
-        true => Item::Hip,
-        false => Item::Include { name: name(path).replace('\\', "/").into(), is_quoted },
-    })
+    Some(Include { name: name(path).replace('\\', "/").into(), is_quoted, is_next })
 }
 
 impl Condition {
@@ -254,18 +315,31 @@ impl Condition {
 }
 
 impl Macro {
-    fn new(code: &Code, definition: &Definition) -> Self {
+    /// The name that it stands for, if it is only another name.
+    pub fn alias(&self) -> Option<&str> {
+        match (&self.parameters, &*self.body) {
+            (None, [Atom::Name(name)]) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn new(code: &Code, directive: &Directive, definition: &Definition) -> Self {
         let parameters = definition.parameters.map(|tokens| {
-            let words =
-                tokens.iter().map(|&token| code.text_of(token)).filter(|&word| word != b",");
-            words.map(|word| name(if word == b"..." { b"__VA_ARGS__" } else { word })).collect()
+            let words: Vec<&[u8]> = tokens.iter().map(|&token| code.text_of(token)).collect();
+            // In `rest...`, the word before the dots names the arguments.
+            let parameters = words.split(|&word| word == b",").filter_map(<[_]>::first);
+            parameters
+                .map(|&word| name(if word == b"..." { b"__VA_ARGS__" } else { word }))
+                .collect()
         });
         let is_code = |&token: &Token| matches!(code.text_of(token), b";" | b"{");
         let body = match definition.body {
             body if body.len() > MAX_BODY_LEN || body.iter().any(is_code) => [Atom::Other].into(),
             body => body.iter().map(|&token| Atom::new(code, token)).collect(),
         };
-        Self { digest: FxBuildHasher.hash_one((&parameters, &body)), parameters, body }
+        let source = if parameters.is_some() { &code.text[directive.span.clone()] } else { &[] };
+        let digest = FxBuildHasher.hash_one((&parameters, &body));
+        Self { digest, source: source.into(), parameters, body }
     }
 }
 

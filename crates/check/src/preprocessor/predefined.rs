@@ -16,7 +16,7 @@ pub struct Meaning {
 
 impl Meaning {
     pub const UNKNOWN: Self = Self { is_defined: None, value: Value::UNKNOWN };
-    pub const UNDEFINED: Self = Self { is_defined: Some(false), value: Value { low: 0, high: 0 } };
+    pub const UNDEFINED: Self = Self { is_defined: Some(false), value: Value::between(0, 0) };
 
     fn of(value: impl Into<Value>) -> Self {
         Self { is_defined: Some(true), value: value.into() }
@@ -70,7 +70,7 @@ impl Predefined {
             "__cplusplus" => match compiler {
                 C | OpenCl => flag(Some(false)),
                 COrCpp => flag(None),
-                _ => Self::Fixed(Meaning::of(Value { low: 201103, high: 202400 })),
+                _ => Self::Fixed(Meaning::of(Value::between(201103, 202400))),
             },
             "__OPENCL_VERSION__" | "__OPENCL_C_VERSION__" if compiler == OpenCl => {
                 Self::Version(Product::OpenCl, opencl_number)
@@ -97,7 +97,7 @@ impl Predefined {
             "CUDART_VERSION" | "CUDA_VERSION" => cuda(|major, minor| major * 1000 + minor * 10),
             "__CUDACC_VER_MAJOR__" | "__CUDA_API_VER_MAJOR__" => cuda(|major, _| major),
             "__CUDACC_VER_MINOR__" | "__CUDA_API_VER_MINOR__" => cuda(|_, minor| minor),
-            "__CUDACC_VER_BUILD__" => Self::Fixed(Meaning::of(Value { low: 0, high: 999 })),
+            "__CUDACC_VER_BUILD__" => Self::Fixed(Meaning::of(Value::between(0, 999))),
             "CUB_VERSION" | "THRUST_VERSION" => Self::Cccl(100_000, 100),
             "CCCL_VERSION" => Self::Cccl(1_000_000, 1000),
             "CUB_MAJOR_VERSION" | "THRUST_MAJOR_VERSION" | "CCCL_MAJOR_VERSION" => Self::Cccl(1, 0),
@@ -165,7 +165,7 @@ impl Predefined {
                 // Projects test whether it is defined to learn whether its header was included.
                 Meaning {
                     is_defined: None,
-                    value: Value { low, high: base + minor_unit.max(1) - 1 },
+                    value: Value::between(low, base + minor_unit.max(1) - 1),
                 }
             }
             Self::OpenClRelease(release, compiler) if product == Product::OpenCl => {

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::macros::Macros;
 use super::outline::{Condition, Name};
+use super::version_macros::VersionMacros;
 use crate::builds::{BuildSet, Builds, Reach};
 
 /// A condition that looks up fewer macros is quicker to evaluate again.
@@ -51,7 +52,9 @@ impl Answers {
             return answer.holds;
         }
         let holds = macros.evaluate(condition, among, builds, &mut asked);
-        if asked.len() >= MIN_LOOK_UPS {
+        // Evaluating is what notes that a version macro was missed.
+        let misses = |name: &Name| !(VersionMacros::named(name) & macros.lacking).is_empty();
+        if asked.len() >= MIN_LOOK_UPS && !asked.iter().any(misses) {
             let asked = Arc::from_iter(FxHashSet::from_iter(asked));
             let answer = Answer { holds, definitions: macros.digest(&asked), asked };
             let answers = [answer].into_iter().chain(known.iter().cloned()).take(MAX_ANSWERS);

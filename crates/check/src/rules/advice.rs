@@ -5,6 +5,7 @@ use warplight_catalog::{self as catalog, Api, Availability, Entry, Successor, Ve
 use super::{Use, rename};
 use crate::Product;
 use crate::builds::BuildSet;
+use crate::preprocessor::{Compiler, Unit, VersionMacros};
 use crate::suspect::{Trial, Wording};
 
 /// `message`, with what to use instead of the obsolete name at `place`.
@@ -20,7 +21,7 @@ pub fn with_successor(message: String, place: &Use, trial: &Trial) -> Wording {
     let late = successors.filter_map(|it| Some((first_version(&it, trial.compiled, trial)?, it)));
     if let Some((version, successor)) = late.max_by_key(|(version, _)| *version) {
         let (product, name) = (product(entry), successor.qualified_name());
-        let guard = condition(entry.api, version);
+        let guard = condition(entry.api, version, trial.unit);
         let help = format!(
             "{advice}; `{name}` needs {product} {version}, so put that under `#if {guard}` \
              and keep this under `#else`"
@@ -56,8 +57,8 @@ fn first_version(entry: &Entry, builds: BuildSet, trial: &Trial) -> Option<Versi
     versions.any(lacks).then_some(since.version())
 }
 
-/// The condition that holds from `version` of `api` on.
-pub fn condition(api: Api, Version { major, minor }: Version) -> String {
+/// The condition that holds from `version` of `api` on, by a macro that `unit` has if it has any.
+pub fn condition(api: Api, Version { major, minor }: Version, unit: &Unit) -> String {
     let number = u32::from(major) * 1000 + u32::from(minor) * 10;
     match api {
         Api::OpenClC => format!("__OPENCL_C_VERSION__ >= {major}{minor}0"),
@@ -65,8 +66,50 @@ pub fn condition(api: Api, Version { major, minor }: Version) -> String {
         Api::OpenShmem => {
             format!("SHMEM_MAJOR_VERSION * 100 + SHMEM_MINOR_VERSION >= {major}{minor:02}")
         }
-        Api::CudaDriver => format!("CUDA_VERSION >= {number}"),
+        _ if unit.compiler == Compiler::NvccOrNvrtc => {
+            format!("__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10 >= {number}")
+        }
+        _ if api == Api::CudaDriver
+            || unit.version_macros & VersionMacros::OF_HEADERS == VersionMacros::DRIVER =>
+        {
+            format!("CUDA_VERSION >= {number}")
+        }
         _ => format!("CUDART_VERSION >= {number}"),
+    }
+}
+
+/// The version macros that headers define, each with its smallest header.
+const HEADERS: [(VersionMacros, &str, &str); 2] = [
+    (VersionMacros::DRIVER, "CUDA_VERSION", "cuda.h"),
+    (VersionMacros::RUNTIME, "CUDART_VERSION", "cuda_runtime_api.h"),
+];
+
+/// `help`, with the `#include` that its guard needs if `unit` may lack it.
+pub fn with_its_header(mut help: String, unit: &Unit) -> String {
+    for (macros, name, header) in HEADERS {
+        if help.contains(&format!("#if {name}")) && !unit.version_macros.meets(macros) {
+            help += &format!(
+                "
+`{name}` needs `#include <{header}>` before it"
+            );
+        }
+    }
+    help
+}
+
+/// What to do about a guard that fails because the `missed` macros are undefined.
+pub fn to_define(missed: VersionMacros) -> String {
+    match HEADERS.iter().find(|(macros, ..)| missed.meets(*macros)) {
+        Some((_, name, header)) => {
+            format!(
+                "`{name}` is undefined here, and counts as 0; put `#include <{header}>` before the guard"
+            )
+        }
+        None => {
+            "only nvcc defines `__CUDACC_VER_MAJOR__` and its kin, so here they count as 0; test \
+                 `CUDART_VERSION`, from `<cuda_runtime_api.h>`"
+                .into()
+        }
     }
 }
 

@@ -145,7 +145,7 @@ fn advise(
         None => format!("call it as `{}`", call(wanted)),
         Some((from, newer, older)) => format!(
             "call it in each version's way:\n#if {}\n{}\n#else\n{}\n#endif",
-            advice::condition(entry.api, from),
+            advice::condition(entry.api, from, trial.unit),
             call(newer),
             call(older)
         ),

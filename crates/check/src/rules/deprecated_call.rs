@@ -46,7 +46,7 @@ pub fn check<'c>(context: &mut Context<'c>, place: &Use, fate: &'c Fate, given: 
                     .any(|it| !form.is_in(it.version));
                 match form.signature.since.filter(|_| is_late) {
                     Some(since) => {
-                        let guard = advice::condition(entry.api, since.version());
+                        let guard = advice::condition(entry.api, since.version(), trial.unit);
                         format!("{help} under `#if {guard}`, and keep this under `#else`")
                     }
                     None => help,

@@ -1,15 +1,17 @@
 //! The rules. Each has a file with its description, what it suspects and how it words a finding.
 
-mod advice;
+pub mod advice;
 mod calls;
 mod changed_call;
 mod deprecated_call;
 mod deprecated_name;
+mod macro_arguments;
 mod missing_on_architecture;
 mod optional_feature;
 mod removed_field;
 mod removed_name;
 mod rename;
+pub mod stray_character;
 mod too_new_name;
 pub mod unsupported_architecture;
 mod uses;
@@ -17,6 +19,8 @@ mod uses;
 use std::ops::Range;
 
 pub use calls::Form;
+use macro_arguments::Handling;
+pub use uses::is_ordinary;
 use warplight_catalog::{ApiSet, Entry};
 use warplight_syntax::Class;
 
@@ -74,6 +78,8 @@ rules! {
     UnsupportedArchitecture = "unsupported-architecture" in unsupported_architecture,
     /// A name that only some implementations of a version have.
     OptionalFeature = "optional-feature" in optional_feature,
+    /// A character that looks like a space, and that compilers do not take for one.
+    StrayCharacter = "stray-character" in stray_character,
     /// PTX that cannot be parsed.
     PtxSyntax = "ptx-syntax" in ptx::rules::syntax,
     /// An instruction, modifier, directive, special register or target that PTX does not have.
@@ -146,10 +152,16 @@ impl<'c> Context<'c> {
             let severity = if place.is_handed { Severity::Warning } else { severity };
             let (span, entry, place) =
                 (place.span.clone(), Some(place.entry.clone()), place.clone());
+            let code = self.code;
             let describe = Box::new(move |trial: &Trial| {
-                let holds = place.proviso.holds(&place.entry, trial.unit);
+                let handling = macro_arguments::handling(code, &place, trial.unit);
+                let holds = place.proviso.holds(&place.entry, trial.unit)
+                    && handling != Handling::NotCompiled;
                 let mut wording = holds.then(|| describe(&place, trial))??;
-                wording.replacement.take_if(|_| place.is_handed);
+                let may_be_projects = is_ordinary(&place.entry) && trial.unit.has_unseen_headers;
+                wording.replacement.take_if(|_| {
+                    place.is_handed || handling == Handling::AlsoAsText || may_be_projects
+                });
                 Some(wording)
             });
             self.suspects.push(Suspect { rule, severity, span, builds, entry, describe });

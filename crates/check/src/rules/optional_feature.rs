@@ -17,13 +17,14 @@ int sum = work_group_reduce_add(value);
 #endif
 ```
 
-It is reported only when a version is given. A file that tests or enables the feature in any \
+It is reported only when a version is given, and never for `double` or plain images. A file that tests or enables the feature in any \
 directive is left alone, and so is code under a guard that stays unknown. If all your platforms \
 have a feature, say so with `-D`.";
 
-/// What the catalog lists as features, though every build has them or plain `double` needs them too.
-const TAKEN_FOR_GRANTED: [&str; 5] =
-    ["clang", "OpenCL-Headers", "reserved", "cl_khr_fp64", "__opencl_c_int64"];
+/// What the catalog lists as features, though every build has them or no guard could help. A kernel
+/// on `double` or on images has no other form, so its host asks the device before it builds it.
+const TAKEN_FOR_GRANTED: [&str; 6] =
+    ["clang", "OpenCL-Headers", "reserved", "cl_khr_fp64", "__opencl_c_int64", "__opencl_c_images"];
 
 pub fn check(context: &mut Context, place: &Use, fate: &Fate) {
     let entry = &place.entry;

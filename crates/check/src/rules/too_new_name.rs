@@ -42,7 +42,8 @@ pub fn describe(Use { entry, .. }: &Use, trial: &Trial) -> Option<Wording> {
     let Some(first) = last.product.versions().into_iter().find(has) else {
         return Some(Wording::new(format!("`{name}` is not in {lacking}"), None));
     };
-    let mut help = format!("put it under `#if {}`", advice::condition(entry.api, first));
+    let mut help =
+        format!("put it under `#if {}`", advice::condition(entry.api, first, trial.unit));
     if let Some(older) = predecessor(entry) {
         help += &format!(", with `{older}` under `#else`");
     }

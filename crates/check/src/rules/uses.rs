@@ -32,6 +32,13 @@ impl Proviso {
     }
 }
 
+/// Whether `entry` is a function whose name shows no API, so that a project may well have its own.
+pub fn is_ordinary(entry: &Entry) -> bool {
+    entry.kind == Kind::Function
+        && entry.scope.is_none()
+        && !(entry.name.starts_with("__") || entry.api.is_unmistakable(entry.name))
+}
+
 /// The use that the token at `index` makes of `entry`, if it makes one.
 pub fn of_name(code: &Code, index: usize, entry: &Entry) -> Option<Use> {
     let (before, after) = (code.word_before(index, 1), code.word(index + 1));
@@ -65,6 +72,8 @@ pub fn of_name(code: &Code, index: usize, entry: &Entry) -> Option<Use> {
     let is_plain = entry.name.bytes().all(|byte| byte.is_ascii_lowercase());
     let proviso = match (entry.api, entry.kind) {
         _ if entry.scope.is_some() && !is_qualified => Proviso::Unrivalled,
+        // Projects take over the names that a toolkit has given up.
+        _ if !is_plain && is_ordinary(entry) && entry.removed.is_some() => Proviso::SeenAll,
         _ if entry.scope.is_some() || !is_plain => Proviso::None,
         // `texture` and `surface` are templates.
         (Api::CudaRuntime, Kind::Type) if after == b"<" => Proviso::None,

@@ -17,13 +17,13 @@ fn check_guard(targets: &str, condition: &str, expected: [&str; 2]) {
 fn version_macros_are_known() {
     for condition in [
         "#if CUDART_VERSION < 13000",
-        "#if defined(CUDA_VERSION) && CUDA_VERSION / 1000 <= 12",
+        "#if defined(CUDART_VERSION) && CUDART_VERSION / 1000 <= 12",
         "#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1300",
         "#if THRUST_VERSION < 200800 || CUB_MAJOR_VERSION == 2",
         "#define PAIR() (__CUDACC_VER_MAJOR__, 0)\n#define FIRST(a, ...) a\n#define CALL(f, x) f x\n\
          #define JOIN(a, b) a##b\n#define NAME(a) JOIN(a, IR)\n#if CALL(FIRST, NAME(PA)()) < 13",
-        "#define BEFORE(major) (CUDA_VERSION < (major) * 1000)\n#if BEFORE(13)",
-        "#if CUDA_VERSION >= 13000\n#define NEW\n#endif\n#ifndef NEW",
+        "#define BEFORE(major) (CUDART_VERSION < (major) * 1000)\n#if BEFORE(13)",
+        "#if CUDART_VERSION >= 13000\n#define NEW\n#endif\n#ifndef NEW",
     ] {
         check_guard("cuda=13.0", condition, ["-", "error"]);
     }
@@ -33,7 +33,7 @@ fn version_macros_are_known() {
 fn an_unknown_guard_leaves_a_warning_at_most() {
     check_guard("", "#ifdef WITH_GPU", ["warning", "warning"]);
     check_guard("-DWITH_GPU", "#ifdef WITH_GPU", ["error", "-"]);
-    check_guard("", "#if WITH_GPU && CUDA_VERSION < 13000", ["-", "error"]);
+    check_guard("", "#if WITH_GPU && CUDART_VERSION < 13000", ["-", "error"]);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_macro_is_compiled_where_it_is_used() {
     check(
         "a.cu",
         "",
-        "#define STOP cudaThreadExit()\n#if CUDA_VERSION < 13000\nvoid f() { STOP; }\n#endif",
+        "#define STOP cudaThreadExit()\n#if CUDART_VERSION < 13000\nvoid f() { STOP; }\n#endif",
     );
 }
 
@@ -80,4 +80,23 @@ fn a_release_has_its_own_version_of_cccl() {
         check("a.cu", "cuda=11.7..", &guarded(condition, "cuda/iterator"));
     }
     check("a.cu", "cuda=12.9..", &guarded("CUB_VERSION >= 300000", "«error:cuda/iterator»"));
+}
+
+#[test]
+fn unsigned_operands_convert_the_others() {
+    for condition in ["-1 < 0u", "~0u < 1", "(0u - 1) / 2 < 1", "(1 ? -1 : 0u) < 0", "-1 >> 1u > 0"]
+    {
+        check_guard("", &format!("#if {condition}"), ["-", "error"]);
+    }
+    for condition in ["-1 < 0", "0xffffffffffffffff > 0", "(0u < 1) - 2 < 0", "CUDART_VERSION > 1u"]
+    {
+        check_guard("", &format!("#if {condition}"), ["error", "-"]);
+    }
+}
+
+#[test]
+fn a_macro_that_is_popped_is_as_it_was_pushed() {
+    let changed = "#pragma push_macro(\"A\")\n#undef A\n#define A 1\n#pragma pop_macro(\"A\")\n";
+    check_guard("", &format!("#define A 0\n{changed}#if A"), ["-", "error"]);
+    check_guard("", &format!("{changed}#if A"), ["warning", "warning"]);
 }

@@ -5,15 +5,17 @@
 mod build_files;
 mod calls;
 mod fields;
+mod fixes;
 mod guards;
 mod laws;
 mod names;
+mod projects;
 mod shims;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use warplight_check::{Checker, Diagnostic, File, Headers, Loader, Product, Profile};
+use warplight_check::{Checker, Diagnostic, File, Headers, Loader, Product, Profile, Report};
 
 /// Files in memory, under `/project`.
 struct Tree(BTreeMap<PathBuf, String>);
@@ -27,8 +29,8 @@ impl Loader for Tree {
         self.0.keys().any(|file| file.starts_with(path))
     }
 
-    fn files_under(&self, directory: &Path) -> Vec<PathBuf> {
-        self.0.keys().filter(|file| file.starts_with(directory)).cloned().collect()
+    fn files_under(&self, directory: &Path, limit: usize) -> Vec<PathBuf> {
+        self.0.keys().filter(|file| file.starts_with(directory)).take(limit).cloned().collect()
     }
 }
 
@@ -49,12 +51,16 @@ fn profile(words: &str) -> Profile {
 }
 
 fn findings(name: &str, targets: &str, text: &[u8], others: &[(&str, &str)]) -> Vec<Diagnostic> {
+    report(name, targets, text, others).diagnostics
+}
+
+fn report(name: &str, targets: &str, text: &[u8], others: &[(&str, &str)]) -> Report {
     let root = Path::new("/project");
     let own = [(".git", ""), (name, &*String::from_utf8_lossy(text))];
     let files = own.iter().chain(others);
     let tree = Tree(files.map(|&(name, text)| (root.join(name), text.into())).collect());
     let checker = Checker::new(profile(targets));
-    checker.check(&File::new(&root.join(name), text), &Headers::new(tree)).diagnostics
+    checker.check(&File::new(&root.join(name), text), &Headers::new(tree))
 }
 
 fn unmarked(marked: &str) -> String {

@@ -56,6 +56,18 @@ fn an_optional_feature_wants_its_guard() {
 }
 
 #[test]
+fn plain_images_need_no_guard() {
+    let kernel = "kernel void k(read_only image2d_t a, sampler_t s) { read_imagef(a, s, 0); }";
+    check("a.cl", "opencl=1.2..3.0", kernel);
+}
+
+#[test]
+fn a_member_template_is_not_the_librarys() {
+    let code = "using namespace cub;\nint a = x.template Sum<4>() + p->template Max<4>() + T::template Min<4>();";
+    check("a.cu", "cuda=13.0", &format!("{code}\nauto b = «error:Sum»();"));
+}
+
+#[test]
 fn kernels_in_strings_are_checked_under_their_own_guards_and_their_hosts() {
     check("a.py", "cuda=13.0", "k = '''\n__global__ void k() { «error:__any»(%(x)s); }'''");
     check(

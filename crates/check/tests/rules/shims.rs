@@ -58,7 +58,7 @@ fn a_fragment_follows_what_its_header_has_before_it() {
 
 #[test]
 fn a_copy_of_a_vendors_header_is_no_shim() {
-    let copy = [("cuda_runtime_api.h", "extern cudaError_t cudaThreadSynchronize(void);")];
+    let copy = [("cuda_runtime_api.h", "// NOTICE TO LICENSEE\nint cudaThreadSynchronize(void);")];
     check_among(&copy, "a.cu", "", &format!("#include \"cuda_runtime_api.h\"\n{MARKED_CALL}"));
 }
 
@@ -94,6 +94,42 @@ fn what_a_header_decided_for_one_file_does_not_hold_for_the_next() {
             .len()
     });
     assert_eq!(counts, [0, 1, 0, 1]);
+}
+
+#[test]
+fn include_next_goes_on_to_the_next_header_of_its_name() {
+    let headers = [("compat.h", "#include_next <compat.h>"), ("include/compat.h", SHIM)];
+    check_among(&headers, "a.cu", "", &format!("#include \"compat.h\"\n{CALL}"));
+    let wrapper = format!("#include_next <cuda_runtime.h>\n{SHIM}");
+    let code = format!("#include <cuda_runtime.h>\n{CALL}");
+    check_among(&[("include/cuda_runtime.h", &wrapper)], "a.cpp", "", &code);
+}
+
+#[test]
+fn a_header_is_read_again_unless_a_guard_prevents_it() {
+    let body = "#undef OLD\n#if PASS == 1\n#define OLD 1\n#else\n#define OLD 0\n#endif\n";
+    let code = |first: usize, between: &str, call: &str| {
+        let first = "#include \"pass.h\"\n".repeat(first);
+        format!(
+            "#define PASS 1\n{first}#undef PASS\n#define PASS 2\n{between}\n#include \"pass.h\"\n#if OLD\n{call}\n#endif"
+        )
+    };
+    let guarded = format!("#ifndef PASS_H\n#define PASS_H\n{body}#endif");
+    check_among(&[("pass.h", body)], "a.cu", "", &code(1, "", CALL));
+    check_among(&[("pass.h", &guarded)], "a.cu", "", &code(1, "#undef PASS_H", CALL));
+    check_among(&[("pass.h", &guarded)], "a.cu", "", &code(1, "", MARKED_CALL));
+    check_among(
+        &[("pass.h", &format!("#pragma once\n{body}"))],
+        "a.cu",
+        "",
+        &code(1, "", MARKED_CALL),
+    );
+    check_among(
+        &[("pass.h", body)],
+        "a.cu",
+        "",
+        &code(99, "", &MARKED_CALL.replace("error", "warning")),
+    );
 }
 
 #[test]

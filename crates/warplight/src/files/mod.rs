@@ -27,7 +27,7 @@ pub use input::{Input, STDIN, SourceFile, Wanted};
 pub use ours::{WHOLE, ensure_ours, head};
 pub use repository::repository_of;
 use same_file::Handle;
-pub use walk::inputs;
+pub use walk::{inputs, inputs_with};
 use warplight_packs::limits;
 
 use crate::report::{self, Status};

@@ -129,7 +129,7 @@ fn options_override_the_configuration() {
         sandbox
             .run("check . vendor/b.cu")
             .success()
-            .ends_with("Checked 1 file: 1 warning; 1 fixable with --fix.\n")
+            .contains("Checked 1 file: 1 warning; 1 fixable with --fix.\nSkipped 1 file ")
     );
     findings(sandbox.run("check --fail-on-warnings"));
     findings(sandbox.run("check --cuda 13.0"));

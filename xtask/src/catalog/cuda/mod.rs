@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use regex::Regex;
 use warplight_schema::{Api, Kind, Since, Version};
 
-pub use self::release::{GRAPHICS_STUBS, Release};
+pub use self::release::{GRAPHICS_STUBS, Release, include_directories};
 use self::selection::Selection;
 use super::headers::{Declaration, History};
 use super::{Entry, Extraction, Signature, for_each_fact, patterns};

@@ -19,9 +19,9 @@ use baseline::Baseline;
 use boundary::Boundary;
 use format::{Format, Printer};
 use project::Project;
-use summary::Summary;
+use summary::{Reason, Summary};
 use warplight::Language;
-use warplight_check::{File, Limit};
+use warplight_check::{File, Limit, Skip};
 
 use crate::files::{self, CANNOT_WRITE, STDIN, SourceFile, Wanted};
 use crate::progress::{Beside, Progress};
@@ -32,7 +32,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let reads_stdin = args.paths.iter().any(|path| path == STDIN);
     ensure!(!(args.fix && reads_stdin), "standard input cannot be fixed in place; use --diff");
     let project = Project::new(args)?;
-    let inputs = project.inputs()?;
+    let mut summary = Summary::default();
+    let inputs = project.inputs(&mut summary)?;
     let boundary = Boundary::new(&args.paths)?;
     if args.fix {
         boundary.remove_abandoned_drafts(inputs.iter().flatten());
@@ -42,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
         project,
         boundary,
         printer: Printer::new(args.format, terminal::wants_color(args.color)),
-        summary: Mutex::default(),
+        summary: Mutex::new(summary),
         recorded: args.write_baseline.as_deref().map(Baseline::draft).transpose()?.map(Mutex::new),
     };
 
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
         progress.reach(index);
         input
     });
-    let status = files::for_each_of(inputs, are_several, Wanted::Code, out, |file, out| {
+    let status = files::for_each_of(inputs, are_several, Wanted::AllText, out, |file, out| {
         run.check(file, out)
     })?;
     drop(progress);
@@ -67,6 +68,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let summary = lock(&run.summary);
     if let Some(recorded) = &run.recorded {
         lock(recorded).save()?;
+        summary.note();
         return Ok(status);
     }
     let is_for_people = args.summary || args.format == Format::Text && !args.diff;
@@ -100,10 +102,10 @@ impl Run<'_> {
             Some(_) => file.language(),
             None => warplight::detect(self.args.stdin_path.as_deref(), file.source.bytes()),
         };
-        // What looks like HIP may serve CUDA too, and the checker tells that for itself.
-        let dialect = settings
-            .dialect
-            .or_else(|| Some(detected()).filter(|&it| it != Language::Hip).map(Into::into));
+        // The checker tells for itself whether HIP serves CUDA too, and whether a source includes text.
+        let is_settled = |language: &Language| !matches!(language, Language::Hip | Language::Text);
+        let dialect =
+            settings.dialect.or_else(|| Some(detected()).filter(is_settled).map(Into::into));
         let check = |text: &[u8]| {
             let mut file = File::new(&path, text);
             file.dialect = dialect;
@@ -114,6 +116,12 @@ impl Run<'_> {
         let mut report = check(text);
         if let Some(limit) = report.passed_limit.filter(|&limit| limit != Limit::Findings) {
             bail!("the file is larger than the limit of {limit}");
+        }
+        match report.skipped {
+            // Trees are full of text that nobody takes for code.
+            Some(Skip::OtherLanguage) if !file.input.is_named() => return Ok(()),
+            Some(skip) => lock(&self.summary).skip(Reason::Unchecked(skip), &name),
+            None => {}
         }
         let fixed =
             (self.args.fix || self.args.diff).then(|| fix::to_the_end(text, &report, check));

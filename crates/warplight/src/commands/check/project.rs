@@ -1,17 +1,18 @@
 //! Which files are checked, and against what: the command line over `warplight.toml` over the build.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::env;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-use warplight::Dialect;
+use warplight::{Dialect, Language};
 use warplight_check::{Checker, Checkers, File, Headers, Profile};
-use warplight_config::{CompileCommands, Disk};
+use warplight_config::{CompileCommands, Disk, Links};
 
 use super::baseline::Baseline;
+use super::summary::{Reason, Summary};
 use super::{Args, lock};
 use crate::files::{self, Input, STDIN};
 use crate::project::config_for;
@@ -51,29 +52,37 @@ impl<'a> Project<'a> {
 
     /// Each file once, without the excluded ones. Broken settings end the run here, before any file
     /// has been judged or changed by the wrong ones.
-    pub fn inputs(&self) -> Result<Vec<Result<Input>>> {
+    pub fn inputs(&self, summary: &mut Summary) -> Result<Vec<Result<Input>>> {
         let (mut inputs, mut seen, mut configs) = (Vec::new(), HashSet::new(), HashSet::new());
-        for input in files::inputs(&self.args.paths) {
+        for input in files::inputs_with(&self.args.paths, Links::Follow) {
             let Ok(input) = input else {
                 inputs.push(input);
                 continue;
             };
             let path = self.path_of(&input);
+            if !seen.insert(path.clone()) {
+                continue;
+            }
             let config = config_for(Some(&path))?;
             if config.as_ref().is_some_and(|it| it.check.excludes(&path)) {
+                if input.is_named() || warplight::detect(Some(&path), b"") != Language::Text {
+                    summary.skip(Reason::Excluded, &self.name_of(&input));
+                }
                 continue;
             }
             if configs.insert(config.as_ref().map(Arc::as_ptr)) {
                 self.settings(&path)?;
             }
-            // Detection would pass these over.
-            let is_wanted = File::is_build_file(&path);
-            if seen.insert(path) {
-                inputs.push(Ok(match input {
-                    Input::Found(path) if is_wanted => Input::Named(path),
-                    input => input,
-                }));
-            }
+            // One that cannot be read is worth an error, as a source is.
+            inputs.push(Ok(match input {
+                Input::Found(found) if File::is_build_file(&path) => Input::Named(found),
+                input => input,
+            }));
+        }
+        if self.args.compile_commands.is_some() {
+            let roots = BTreeSet::from_iter(seen.iter().map(|path| self.headers.root_of(path)));
+            let verdicts = roots.iter().map(|root| self.database.ensure_it_describes(root));
+            verdicts.reduce(Result::or).transpose()?;
         }
         Ok(inputs)
     }

@@ -1,18 +1,25 @@
-//! What a run came to: findings by rule, and what was assumed.
+//! What a run came to: findings by rule, what was skipped, and what was assumed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use warplight::catalog::Api;
-use warplight_check::{Product, Profile, Report, Rule, Severity};
+use warplight_check::{Product, Profile, Report, Rule, Severity, Skip};
+use warplight_text::inert;
 
 use super::finding::Finding;
 use super::project::Settings;
 use crate::report::{self, counted};
 
+/// The most files that are named for one reason to skip them.
+const MAX_NAMED: usize = 3;
+
 #[derive(Default)]
 pub struct Summary {
+    /// Those that the rules looked at.
     files: usize,
+    skipped: BTreeMap<Reason, Skipped>,
     by_rule: BTreeMap<Rule, Counts>,
     fixable: usize,
     pub fixed: usize,
@@ -21,6 +28,23 @@ pub struct Summary {
     fails: bool,
     /// Sentences on the versions that nobody gave, and on targets that do not go together.
     notes: BTreeSet<String>,
+    /// Sentences on the targets for which there is no build at all.
+    impossible: BTreeSet<String>,
+    /// The addresses of the checkers whose targets have been looked at.
+    checkers: HashSet<usize>,
+}
+
+/// Why a file is skipped.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    Unchecked(Skip),
+    Excluded,
+}
+
+#[derive(Default)]
+struct Skipped {
+    count: usize,
+    first: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,9 +54,22 @@ struct Counts {
 }
 
 impl Summary {
-    /// Counts a file.
+    /// Notes that no rule looked at the file called `name`.
+    pub fn skip(&mut self, reason: Reason, name: &str) {
+        let skipped = self.skipped.entry(reason).or_default();
+        skipped.count += 1;
+        skipped.first.insert(name.into());
+        if skipped.first.len() > MAX_NAMED {
+            skipped.first.pop_last();
+        }
+    }
+
+    /// Counts a file that was given to the checker.
     pub fn add(&mut self, settings: &Settings, report: &Report, findings: &[Finding]) {
-        self.files += 1;
+        if self.checkers.insert(Arc::as_ptr(&settings.checker).addr()) {
+            self.impossible.extend(settings.checker.profile().ensure_buildable().err());
+        }
+        self.files += usize::from(report.skipped.is_none());
         for Finding { diagnostic, .. } in findings {
             let counts = self.by_rule.entry(diagnostic.rule).or_default();
             let is_error = diagnostic.severity == Severity::Error;
@@ -49,7 +86,7 @@ impl Summary {
     }
 
     pub fn fails(&self) -> bool {
-        self.fails
+        self.fails || !self.impossible.is_empty()
     }
 
     /// Writes all of it, for people.
@@ -61,7 +98,14 @@ impl Summary {
             (all.errors, all.warnings) =
                 (all.errors + counts.errors, all.warnings + counts.warnings);
         }
-        let mut total = format!("Checked {}: {}", counted(self.files, "file"), all.describe());
+        for targets in &self.impossible {
+            writeln!(out, "error: {targets}")?;
+            all.errors += 1;
+        }
+        let mut total = match self.files {
+            0 => "Checked no files".into(),
+            files => format!("Checked {}: {}", counted(files, "file"), all.describe()),
+        };
         for (count, what) in [
             (self.fixed, "fixed"),
             (self.known, "in the baseline"),
@@ -70,6 +114,7 @@ impl Summary {
             total.extend((count > 0).then(|| format!("; {count} {what}")));
         }
         writeln!(out, "{total}.")?;
+        self.skips().try_for_each(|skip| writeln!(out, "Skipped {}.", inert(&skip)))?;
         self.notes.iter().try_for_each(|note| writeln!(out, "note: {note}"))
     }
 
@@ -78,7 +123,27 @@ impl Summary {
         if self.fixed > 0 {
             report::note(&format!("fixed {}", counted(self.fixed, "finding")));
         }
+        self.impossible.iter().for_each(|targets| report::note(&format!("error: {targets}")));
+        if self.files == 0 {
+            report::note("checked no files");
+        }
+        self.skips().for_each(|skip| report::note(&format!("skipped {skip}")));
         self.notes.iter().for_each(|note| report::note(note));
+    }
+
+    /// For each reason to skip, the files and the reason.
+    fn skips(&self) -> impl Iterator<Item = String> {
+        self.skipped.iter().map(|(reason, Skipped { count, first })| {
+            let mut names = Vec::from_iter(first.iter().cloned()).join(", ");
+            if *count > first.len() {
+                names += &format!(" and {} more", count - first.len());
+            }
+            let reason = match reason {
+                Reason::Unchecked(skip) => skip.to_string(),
+                Reason::Excluded => "`exclude` in warplight.toml matches".into(),
+            };
+            format!("{} ({names}): {reason}", counted(*count, "file"))
+        })
     }
 }
 
@@ -92,7 +157,8 @@ fn notes(product: Product, profile: &Profile, report: &Report) -> Vec<String> {
         }
         _ => vec![format!("assumed {product} {versions}; choose with --{option}")],
     };
-    for gpu in profile.architectures.iter().filter(|_| product == Product::Cuda) {
+    let is_partly_built = product == Product::Cuda && profile.ensure_buildable().is_ok();
+    for gpu in profile.architectures.iter().filter(|_| is_partly_built) {
         let lacking = [versions.last, versions.first].into_iter().find(|&it| !gpu.is_in(it));
         notes.extend(lacking.map(|release| format!("CUDA {release} does not build for {gpu}")));
     }

@@ -1,16 +1,23 @@
 //! Finding the project's own headers with no compile flags, and reading each once.
 
+mod habits;
+mod project;
+mod vendor;
+
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-use warplight_catalog::{self as catalog, Api, Kind};
+pub(crate) use habits::BuildHabits;
+pub(crate) use project::{Inclusion, Project, is_source};
+use vendor::BUNDLED;
+pub(crate) use vendor::{is_bundled, is_systems, is_vendors};
+use warplight_catalog::Api;
 use warplight_syntax::Language;
 
 use crate::code::Code;
 use crate::memo::Memo;
-use crate::preprocessor::{Answers, Item, Outline};
+use crate::preprocessor::{Answers, Include, Outline};
 
 /// The files that mark the top of a project.
 const ROOT_MARKS: [&str; 3] = [".git", ".hg", "warplight.toml"];
@@ -20,13 +27,10 @@ const BUILD_FILES: [&str; 5] =
 /// The directories in which projects keep the headers that they pass to `-I`.
 const USUAL_DIRECTORIES: [&str; 4] = ["", "include", "inc", "src"];
 
-/// The libraries that projects bundle whole, each with a header that every release of it has.
-const BUNDLED: [(Api, &str); 4] = [
-    (Api::Cub, "cub/cub.cuh"),
-    (Api::Thrust, "thrust/version.h"),
-    (Api::Libcudacxx, "cuda/std/type_traits"),
-    (Api::Libcudacxx, "nv/target"),
-];
+/// The most files of one project that are looked at.
+const MAX_PROJECT_LEN: usize = 500_000;
+/// The same where nothing marks the project's top, and the directory may be somebody's home.
+const MAX_UNMARKED_LEN: usize = 20_000;
 
 /// How a check reaches other files. An editor's loader gives the text of unsaved ones.
 pub trait Loader: Send + Sync {
@@ -36,8 +40,8 @@ pub trait Loader: Send + Sync {
     /// Whether there is a file or a directory at `path`.
     fn exists(&self, path: &Path) -> bool;
 
-    /// The files in `directory` and below it that are not hidden or ignored.
-    fn files_under(&self, directory: &Path) -> Vec<PathBuf>;
+    /// At most `limit` of the files in `directory` and below it that are not hidden or ignored.
+    fn files_under(&self, directory: &Path, limit: usize) -> Vec<PathBuf>;
 }
 
 /// The headers that have been read. Threads may share one. Make a new one when a file has changed.
@@ -48,8 +52,8 @@ pub struct Headers {
     directories: Memo<OsString, Arc<Directory>>,
     /// Whether a path exists. Directories all ask the same of those above them.
     probes: Memo<OsString, bool>,
-    /// For the top of each project, its files by name.
-    listings: Memo<PathBuf, Arc<FxHashMap<PathBuf, Vec<PathBuf>>>>,
+    /// By their top directories.
+    projects: Memo<PathBuf, Arc<Project>>,
     pub(crate) answers: Answers,
 }
 
@@ -65,11 +69,13 @@ pub(crate) struct Header {
 pub(crate) struct Directory {
     /// The top of its repository, and then that of its project, which the repository may ignore.
     roots: Vec<PathBuf>,
+    /// The best guess at the top of its project, if it has no root or the root ignores it.
+    neighbourhood: PathBuf,
     /// Whether it is part of CUB, Thrust or libcu++, or of a copy of one.
     pub is_in_bundle: bool,
     /// Where a header is looked for, nearest first. The first is the directory itself.
     search: Vec<PathBuf>,
-    found: Memo<(Arc<str>, bool), Option<Arc<Header>>>,
+    found: Memo<Include, Option<Arc<Header>>>,
 }
 
 impl Headers {
@@ -87,7 +93,7 @@ impl Headers {
             files: Memo::default(),
             directories: Memo::default(),
             probes: Memo::default(),
-            listings: Memo::default(),
+            projects: Memo::default(),
             answers: Answers::default(),
         }
     }
@@ -116,7 +122,11 @@ impl Headers {
                 let mut marks = BUNDLED.iter().filter_map(|(_, mark)| mark.split_once('/'));
                 marks.any(|(name, mark)| top.ends_with(name) && exists(&top.join(mark)))
             };
+            let is_usual =
+                |name: &&Path| USUAL_DIRECTORIES[1..].iter().any(|it| name.ends_with(it));
+            let top = above.iter().position(is_usual).unwrap_or(0) + 1;
             Arc::new(Directory {
+                neighbourhood: above[top.min(above.len() - 1)].into(),
                 is_in_bundle: path.ancestors().any(is_library),
                 roots,
                 search,
@@ -134,90 +144,114 @@ impl Headers {
         header.directory.get_or_init(|| self.directory_of(&header.path))
     }
 
-    /// Whether the project of `directory` has a whole copy of the library `api`.
-    pub(crate) fn has_bundle(&self, api: Api, directory: &Directory, include: &[PathBuf]) -> bool {
-        let is_found = |&(_, mark): &(Api, &str)| {
-            self.find(directory, (&mark.into(), true), include).is_some()
-        };
-        BUNDLED.iter().find(|(library, _)| *library == api).is_some_and(is_found)
+    /// The top directory of the project that has the file at `path`.
+    pub fn root_of(&self, path: &Path) -> PathBuf {
+        let directory = self.directory_of(path);
+        directory.roots.first().unwrap_or(&directory.neighbourhood).clone()
     }
 
-    /// The header that `#include` of `name` means in `directory`.
+    /// The project that has the file at `path`.
+    pub(crate) fn project_of(&self, path: &Path) -> Arc<Project> {
+        let (path, directory) = (normal(path), self.directory_of(path));
+        let is_listed = |project: &Arc<Project>| {
+            project.named(path.file_name().unwrap_or_default()).any(|file| *file == path)
+                || !self.exists(&path)
+        };
+        let mut marked = directory.roots.iter().map(|root| self.project(root, MAX_PROJECT_LEN));
+        marked.find(is_listed).unwrap_or_else(|| {
+            let near = self.project(&directory.neighbourhood, MAX_UNMARKED_LEN);
+            match is_listed(&near) && near.files.len() < MAX_UNMARKED_LEN {
+                true => near,
+                false => self.project(&directory.search[0], MAX_UNMARKED_LEN),
+            }
+        })
+    }
+
+    fn project(&self, root: &PathBuf, limit: usize) -> Arc<Project> {
+        self.projects.get(root, || {
+            let Some(loader) = &self.loader else { return Project::new(Vec::new()).into() };
+            let mut files = loader.files_under(root, limit);
+            // It is hidden, but tells what a checkout has yet to fetch.
+            files.extend(Some(root.join(".gitmodules")).filter(|path| self.exists(path)));
+            Project::new(files).into()
+        })
+    }
+
+    /// Whether the build of the file at `path` may have its own copy of the library `api`.
+    pub(crate) fn has_own_copy(&self, api: Api, path: &Path, include: &[PathBuf]) -> bool {
+        let Some((_, mark)) = BUNDLED.iter().find(|(library, _)| *library == api) else {
+            return false;
+        };
+        let mark = Include { name: (*mark).into(), is_quoted: true, is_next: false };
+        self.find(&self.directory_of(path), &mark, include).is_some()
+            || self.project_of(path).habits(self).fetches_cccl
+    }
+
+    /// The header that `wanted` means in `directory`.
     pub(crate) fn find(
         &self,
         directory: &Directory,
-        (name, is_quoted): (&Arc<str>, bool),
+        wanted: &Include,
         include: &[PathBuf],
     ) -> Option<Arc<Header>> {
-        let loader = self.loader.as_deref()?;
-        let read = |place: &PathBuf| self.read(loader, normal(&place.join(&**name)));
+        let Include { name, is_quoted, .. } = wanted;
+        let read = |place: &PathBuf| self.read(normal(&place.join(&**name)));
         if !include.is_empty() {
-            let beside = directory.search.iter().take(usize::from(is_quoted));
+            let beside = directory.search.iter().take(usize::from(*is_quoted));
             if let Some(header) = beside.chain(include).find_map(read) {
                 return Some(header);
             }
         }
-        directory.found.get(&(name.clone(), is_quoted), || {
+        directory.found.get(wanted, || {
             // `<vector>` and its like are never the project's.
             if !is_quoted && !name.contains(['.', '/']) {
                 return None;
             }
-            let nearest = |root| self.nearest(loader, (root, directory), name);
-            let anywhere = || self.read(loader, directory.roots.iter().find_map(nearest)?);
+            let anywhere = || self.read(self.nearest(directory, name, |_| true)?);
             directory.search.iter().find_map(read).or_else(|| is_quoted.then(anywhere)?)
         })
     }
 
-    /// The header that the fragment at `path` is part of, as `sort.inl` is of `sort.h`, and the number
-    /// of its items before the `#include`. It has the same stem, and is in that directory or above it.
-    pub(crate) fn owner_of(
+    /// The header that `#include_next` of `name` means: the first that is not `being_read`.
+    pub(crate) fn find_next(
         &self,
-        path: &Path,
+        directory: &Directory,
+        name: &str,
         include: &[PathBuf],
-    ) -> Option<(Arc<Header>, usize)> {
-        let (loader, name) = (self.loader.as_deref()?, path.file_name()?);
-        let namesakes = (path.ancestors().skip(1).take(2)).flat_map(|directory| {
-            ["h", "hpp", "cuh"].map(|it| directory.join(name).with_extension(it))
-        });
-        namesakes.filter(|it| it != path).find_map(|owner| {
-            let owner = self.read(loader, owner)?;
-            let count = owner.outline.items.iter().position(|(_, item)| {
-                let Item::Include { name, is_quoted } = item else { return false };
-                let found =
-                    self.find(self.directory_of_header(&owner), (name, *is_quoted), include);
-                found.is_some_and(|it| it.path == path)
-            })?;
-            Some((owner, count))
+        being_read: &[PathBuf],
+    ) -> Option<Arc<Header>> {
+        let is_new = |path: &PathBuf| !being_read.contains(path);
+        let paths = include.iter().chain(&directory.search).map(|place| normal(&place.join(name)));
+        let anywhere = || self.read(self.nearest(directory, name, is_new)?);
+        paths.filter(is_new).find_map(|path| self.read(path)).or_else(anywhere)
+    }
+
+    /// The project's file that ends in `name`, is `wanted`, and is nearest to `directory`.
+    fn nearest(
+        &self,
+        directory: &Directory,
+        name: &str,
+        wanted: impl Fn(&PathBuf) -> bool,
+    ) -> Option<PathBuf> {
+        let shared = |path: &Path| {
+            let pairs = path.components().zip(directory.search[0].components());
+            pairs.take_while(|(a, b)| a == b).count()
+        };
+        directory.roots.iter().find_map(|root| {
+            let project = self.project(root, MAX_PROJECT_LEN);
+            let namesakes = project.named(Path::new(name).file_name()?);
+            let namesakes = namesakes.filter(|path| path.ends_with(name) && wanted(path));
+            namesakes.max_by_key(|path| (shared(path), *path)).cloned()
         })
     }
 
-    /// The file under `root` that ends in `name` and is nearest to `directory`.
-    fn nearest(
-        &self,
-        loader: &dyn Loader,
-        (root, directory): (&PathBuf, &Directory),
-        name: &str,
-    ) -> Option<PathBuf> {
-        let listing = self.listings.get(root, || {
-            let mut listing = FxHashMap::<PathBuf, Vec<PathBuf>>::default();
-            for path in loader.files_under(root) {
-                listing.entry(path.file_name().unwrap_or_default().into()).or_default().push(path);
-            }
-            Arc::new(listing)
-        });
-        let shared = |path: &Path| {
-            path.components()
-                .zip(directory.search[0].components())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let namesakes = listing.get(Path::new(Path::new(name).file_name()?))?;
-        namesakes.iter().filter(|it| it.ends_with(name)).max_by_key(|it| (shared(it), *it)).cloned()
+    fn text(&self, path: &Path) -> Option<Vec<u8>> {
+        self.loader.as_ref()?.read(path).filter(|text| text.len() <= crate::checker::MAX_LEN)
     }
 
-    fn read(&self, loader: &dyn Loader, path: PathBuf) -> Option<Arc<Header>> {
+    fn read(&self, path: PathBuf) -> Option<Arc<Header>> {
         self.files.get(path.as_os_str(), || {
-            let text = loader.read(&path).filter(|text| text.len() <= crate::checker::MAX_LEN)?;
+            let text = self.text(&path)?;
             // Only names and directives are wanted, and they are the same in every dialect of C.
             let outline = Outline::of_header(&Code::new(&text, Language::Cuda.into()));
             let is_vendors = is_vendors(&path, &text);
@@ -236,32 +270,6 @@ impl Drop for Headers {
     fn drop(&mut self) {
         self.directories.take().for_each(|directory| drop(directory.found.take()));
     }
-}
-
-/// Whether `api` is a library that projects bundle.
-pub(crate) fn is_bundled(api: Api) -> bool {
-    BUNDLED.iter().any(|&(library, _)| library == api)
-}
-
-/// Whether the file at `path` is a copy of a header that the catalog was read from.
-pub(crate) fn is_vendors(path: &Path, text: &[u8]) -> bool {
-    let parts: Vec<&str> = path.iter().rev().take(4).map_while(|part| part.to_str()).collect();
-    let mut name = String::new();
-    parts.iter().any(|part| {
-        name = if name.is_empty() { (*part).into() } else { format!("{part}/{name}") };
-        catalog::named(&name).any(|entry| {
-            let mentions = |words: &str| memchr::memmem::find(text, words.as_bytes()).is_some();
-            // Projects have a `cuda.h` or an `mma.h` of their own.
-            let is_distinctive = name.contains('/') && !name.starts_with("cuda/")
-                || name.starts_with("cu") && name != "cuda.h"
-                || entry.api == Api::OpenShmem;
-            entry.kind == Kind::Header
-                && (is_distinctive
-                    || ["NOTICE TO LICENSEE", "NOTICE TO USER", "define CUDA_VERSION"]
-                        .into_iter()
-                        .any(mentions))
-        })
-    })
 }
 
 /// `path` without `.` and `..`, so that one file has one name.
