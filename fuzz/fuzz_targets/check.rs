@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use warplight_check::{Checker, File, Headers, Product, Profile, apply_fixes};
+use warplight_check::{Checker, File, Headers, Product, Profile, Safety, apply_fixes};
 
 const NAMES: [&str; 7] = ["a.cu", "a.cu", "a.cl", "a.c", "setup.py", "CMakeLists.txt", "Makefile"];
 
@@ -22,5 +22,5 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let found = CHECKER.check(&File::new(name.as_ref(), &text), &Headers::none()).diagnostics;
     assert!(found.is_sorted_by_key(|it| it.span.start));
     assert!(found.iter().all(|it| text.get(it.span.clone()).is_some()));
-    apply_fixes(&text, &found);
+    apply_fixes(&text, &found, Safety::Unsafe);
 });

@@ -1,8 +1,10 @@
-//! What a check finds, and the edits that mend it.
+//! What a check finds: a place, a message, other places that explain it, and ways to mend it.
 
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::Rule;
+use crate::{Edit, Fix, Rule, Safety};
 
 /// One finding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,15 +20,56 @@ pub struct Diagnostic {
     pub message: String,
     /// The way forward. It may hold several lines of code.
     pub help: Option<String>,
-    /// An edit that mends it in every version that is checked.
-    pub fix: Option<Fix>,
+    /// Other places that explain it, in the order in which to read them.
+    pub labels: Vec<Label>,
+    /// Alternative ways to mend it. Of those that are equally safe, the best comes first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
+    /// A finding with no help, labels or fixes.
+    pub fn new(
+        rule: Rule,
+        severity: Severity,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        let message = message.into();
+        Self { rule, severity, span, message, help: None, labels: Vec::new(), fixes: Vec::new() }
+    }
+
+    /// This finding with `help` as the way forward.
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// This finding with one more label.
+    pub fn with_label(mut self, label: Label) -> Self {
+        self.labels.push(label);
+        self
+    }
+
+    /// This finding with one more way to mend it.
+    pub fn with_fix(mut self, fix: Fix) -> Self {
+        self.fixes.push(fix);
+        self
+    }
+
+    /// The first of the safest fixes, unless it is less safe than `allowed`.
+    pub fn best_fix(&self, allowed: Safety) -> Option<&Fix> {
+        self.fixes.iter().min_by_key(|fix| fix.safety).filter(|fix| fix.safety <= allowed)
+    }
+
+    /// The edit of the first fix that is safe and has only one.
+    pub fn replacement(&self) -> Option<&Edit> {
+        let is_plain = |fix: &&Fix| fix.safety == Safety::Safe && fix.edits.len() == 1;
+        self.fixes.iter().find(is_plain).map(|fix| &fix.edits[0])
+    }
+
     /// This finding as a warning with no fix, which holds only on `condition`.
     pub(crate) fn doubted(self, condition: &str) -> Self {
         let message = format!("{} ({condition})", self.message);
-        Self { severity: Severity::Warning, message, fix: None, ..self }
+        Self { severity: Severity::Warning, message, fixes: Vec::new(), ..self }
     }
 }
 
@@ -40,27 +83,35 @@ warplight_schema::named_enum! {
     }
 }
 
-/// A drop-in replacement.
+/// A place that explains a finding, such as the launch that reaches an instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Fix {
-    /// The bytes of the file to replace.
+pub struct Label {
+    /// The bytes that it marks, in `file` or else in the finding's own file.
     pub span: Range<usize>,
-    /// What to put there. It is ASCII, and so the same in every encoding that offsets count.
-    pub text: String,
+    /// What the place has to do with the finding, on one line. It may quote the file.
+    pub message: String,
+    /// The file that it lies in, if that is not the finding's own.
+    pub file: Option<LabelFile>,
 }
 
-/// `source` with the fixes of `diagnostics`, which a check of it gave, or `None` if there are none.
-pub fn apply_fixes(source: &[u8], diagnostics: &[Diagnostic]) -> Option<Vec<u8>> {
-    let mut fixes = diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref()).peekable();
-    fixes.peek()?;
-    let (mut fixed, mut copied) = (Vec::with_capacity(source.len()), 0);
-    for Fix { span, text } in fixes {
-        if let Some(before) = source.get(copied..span.start) {
-            fixed.extend([before, text.as_bytes()].concat());
-            copied = span.end;
-        }
+impl Label {
+    /// A label in the finding's own file.
+    pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), file: None }
     }
-    fixed.extend(source.get(copied..)?);
-    Some(fixed)
+
+    /// This label, with its span counted in `file`.
+    pub fn in_file(self, file: LabelFile) -> Self {
+        Self { file: Some(file), ..self }
+    }
+}
+
+/// Another file that a label lies in. It holds the text, so that no output reads the disk again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelFile {
+    /// Where it is, from the root of the file system.
+    pub path: PathBuf,
+    /// Its contents, as the [`Loader`](crate::Loader) gave them.
+    pub text: Arc<[u8]>,
 }

@@ -29,6 +29,7 @@ mod code;
 mod declarations;
 mod diagnostic;
 mod facts;
+mod fix;
 mod headers;
 mod memo;
 mod preprocessor;
@@ -42,7 +43,8 @@ mod values;
 
 pub use checker::{Checker, File, Limit, Report, Skip};
 pub use checkers::Checkers;
-pub use diagnostic::{Diagnostic, Fix, Severity, apply_fixes};
+pub use diagnostic::{Diagnostic, Label, LabelFile, Severity};
+pub use fix::{Edit, Fix, FixSet, Safety, apply_fixes};
 pub use headers::{Headers, Loader};
 pub use profile::{Architecture, Define, Level, Product, Profile, Versions};
 pub use ptx::{PtxNeeds, Reason};

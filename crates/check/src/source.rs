@@ -152,8 +152,9 @@ impl Run<'_> {
             let (mut verdict, _) = self.compile(chain);
             if let Some(before) = worst.take() {
                 verdict.is_hip &= before.is_hip;
-                let rank =
-                    |it: &Option<Diagnostic>| it.as_ref().map(|it| (it.severity, it.fix.is_some()));
+                let rank = |it: &Option<Diagnostic>| {
+                    it.as_ref().map(|it| (it.severity, !it.fixes.is_empty()))
+                };
                 for (now, before) in verdict.findings.iter_mut().zip(before.findings) {
                     if rank(&before) >= rank(now) {
                         *now = before;
@@ -173,11 +174,13 @@ impl Run<'_> {
                     *finding = Some(alone.doubted("if a source includes this header so"));
                 }
                 (Some(found), Some(alone)) if !saw_all && found.severity < alone.severity => {
-                    *found = Diagnostic { fix: None, ..alone };
+                    *found = Diagnostic { fixes: Vec::new(), ..alone };
                 }
                 // The header alone is compiled in every build that any source compiles it in.
                 (Some(found), alone) => {
-                    _ = found.fix.take_if(|_| alone.is_none_or(|it| it.fix.is_none()))
+                    if alone.is_none_or(|alone| alone.fixes.is_empty()) {
+                        found.fixes.clear();
+                    }
                 }
                 (None, _) => {}
             }
@@ -223,7 +226,8 @@ impl Run<'_> {
             let with_macros = self.judge(&preprocess(VersionMacros::NONE), is_hip);
             let caused = findings.iter_mut().zip(with_macros).filter(|(_, with)| with.is_none());
             for finding in caused.filter_map(|(finding, _)| finding.as_mut()) {
-                (finding.help, finding.fix) = (Some(rules::advice::to_define(missed)), None);
+                finding.help = Some(rules::advice::to_define(missed));
+                finding.fixes.clear();
             }
         }
         (Verdict { findings, is_hip }, unit)
@@ -321,14 +325,14 @@ impl Run<'_> {
             let is_in_doubt = finding.rule != Rule::TooNewName;
             return is_in_doubt.then(|| finding.doubted("unless the project's own copy is used"));
         }
-        let matters = finding.fix.is_some() || finding.rule == Rule::RemovedName;
+        let matters = !finding.fixes.is_empty() || finding.rule == Rule::RemovedName;
         if matters
             && rules::is_ordinary(entry)
             && headers.project_of(path).declares(entry.name, headers)
         {
             return Some(
                 match headers::is_source(path) && self.host.compiler != Compiler::OpenCl {
-                    true => Diagnostic { fix: None, ..finding },
+                    true => Diagnostic { fixes: Vec::new(), ..finding },
                     false => finding.doubted("unless the project's own is meant"),
                 },
             );
@@ -378,10 +382,13 @@ fn macro_uses<'c>(code: &Code<'c>, unit: &Unit) -> FxHashMap<&'c [u8], Option<Re
 fn moved_to_host(mut diagnostic: Diagnostic, kernel: &Embedded) -> Diagnostic {
     let span = kernel.host_span(diagnostic.span.clone());
     // A name that is split over literals cannot be replaced.
-    diagnostic.fix.take_if(|fix| fix.span.len() != span.len());
-    if let Some(fix) = &mut diagnostic.fix {
-        fix.span = span.clone();
-    }
+    diagnostic.fixes.retain_mut(|fix| {
+        fix.edits.iter_mut().all(|edit| {
+            let len = edit.span.len();
+            edit.span = kernel.host_span(edit.span.clone());
+            edit.span.len() == len
+        })
+    });
     Diagnostic { span, ..diagnostic }
 }
 

@@ -81,9 +81,11 @@ impl Suspect<'_> {
             message += UNCERTAIN;
         }
         let help = help.map(|help| advice::with_its_header(help, unit));
-        let fix =
-            replacement.filter(|_| !is_fallback).map(|text| Fix { span: self.span.clone(), text });
-        Some(Diagnostic { rule: self.rule, severity, span: self.span.clone(), message, help, fix })
+        let fix = replacement
+            .filter(|_| !is_fallback)
+            .map(|text| Fix::replacement(self.span.clone(), text));
+        let finding = Diagnostic::new(self.rule, severity, self.span.clone(), message);
+        Some(Diagnostic { help, fixes: Vec::from_iter(fix), ..finding })
     }
 }
 

@@ -61,7 +61,7 @@ pub fn check(
     let spans = report
         .diagnostics
         .iter()
-        .flat_map(|it| [&it.span].into_iter().chain(it.fix.as_ref().map(|fix| &fix.span)));
+        .flat_map(|it| [&it.span].into_iter().chain(it.replacement().map(|fix| &fix.span)));
     let mut offsets: Vec<usize> = spans.flat_map(|span| [span.start, span.end]).collect();
     offsets.sort_unstable();
     let advance = |place: &mut Place, &offset: &usize| {
@@ -77,9 +77,11 @@ pub fn check(
         column: place(it.span.start).column,
         rule: it.rule.name(),
         severity: it.severity.name(),
+        fix: it
+            .replacement()
+            .map(|fix| (place(fix.span.start).index, place(fix.span.end).index, fix.text.clone())),
         message: it.message,
         help: it.help,
-        fix: it.fix.map(|fix| (place(fix.span.start).index, place(fix.span.end).index, fix.text)),
     });
     Ok(diagnostics.collect())
 }

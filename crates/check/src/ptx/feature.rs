@@ -84,12 +84,13 @@ impl Feature {
         let fix = match self.successor() {
             Some(Successor::Rename(text)) if trouble.rule() != Rule::PtxVersion => {
                 let is_there = |it: &Support| it.accepted.allows(target, version);
-                let fix = Fix { span: self.span.range(), text: text.to_owned() };
+                let fix = Fix::replacement(self.span.range(), text);
                 catalog::ptx::word(text).is_some_and(is_there).then_some(fix)
             }
             _ => None,
         };
-        Some(Diagnostic { fix, ..finding(trouble.rule(), self.span, message, help) })
+        let fixes = Vec::from_iter(fix);
+        Some(Diagnostic { fixes, ..finding(trouble.rule(), self.span, message, help) })
     }
 
     /// What became of a feature that is removed or deprecated on `targets`.

@@ -102,7 +102,12 @@ impl Site<'_> {
         let Setting { in_kernel, in_template, in_target_choice, .. } = self.setting;
         let is_kept = in_kernel && !in_template && !in_target_choice;
         let severity = if is_kept { finding.severity } else { Severity::Warning };
-        Diagnostic { severity, span: self.embedded.host_span(finding.span), fix: None, ..finding }
+        Diagnostic {
+            severity,
+            span: self.embedded.host_span(finding.span),
+            fixes: Vec::new(),
+            ..finding
+        }
     }
 }
 

@@ -25,7 +25,7 @@ use warplight_ptx::Span;
 use crate::{Diagnostic, Rule, Severity};
 
 fn error(rule: Rule, span: Span, message: String, help: Option<String>) -> Diagnostic {
-    Diagnostic { rule, severity: Severity::Error, span: span.range(), message, help, fix: None }
+    Diagnostic { help, ..Diagnostic::new(rule, Severity::Error, span.range(), message) }
 }
 
 fn warning(rule: Rule, span: Span, message: String, help: Option<String>) -> Diagnostic {

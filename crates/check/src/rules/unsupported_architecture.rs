@@ -42,7 +42,7 @@ pub fn check(checker: &Checker, language: BuildFile, text: &[u8]) -> Vec<Diagnos
             severity = Severity::Warning;
             message += UNCERTAIN;
         }
-        Some(Diagnostic { rule, severity, span, message, help: Some(help), fix: None })
+        Some(Diagnostic::new(rule, severity, span, message).with_help(help))
     };
     requests.into_iter().filter_map(judge).collect()
 }

@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use warplight_check::{Checker, File, Headers, Limit, Profile, apply_fixes};
+use warplight_check::{Checker, File, Headers, Limit, Profile, Safety, apply_fixes};
 
 use crate::{findings, shown};
 
@@ -98,7 +98,9 @@ fn a_retired_form_names_its_successor() {
 #[test]
 fn only_a_rename_is_fixed() {
     let source = ".version 8.0\n.target sm_80\n.entry k .maxnctapersm 2 { rett; }";
-    let fixed = apply_fixes(source.as_bytes(), &findings("k.ptx", source.as_bytes(), "")).unwrap();
+    let fixed =
+        apply_fixes(source.as_bytes(), &findings("k.ptx", source.as_bytes(), ""), Safety::Safe)
+            .unwrap();
     assert_eq!(fixed, source.replace("maxn", "minn").as_bytes());
 }
 

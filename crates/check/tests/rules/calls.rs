@@ -32,7 +32,7 @@ fn an_integer_is_no_location() {
 fn a_macro_that_is_handed_a_function_and_its_arguments_may_call_it() {
     check_body("cuda=13.0", "CALL(«warning:cuCtxCreate», (&c, flags, d));");
     check_body("cuda=13.0", "CALL(cuCtxCreate, (&c, 0, flags, d)); LOAD(cudaThreadExit, table);");
-    assert_eq!(only("a.cu", "", "void f() { CALL(cudaThreadExit, ()); }").fix, None);
+    assert_eq!(only("a.cu", "", "void f() { CALL(cudaThreadExit, ()); }").fixes, []);
 }
 
 #[test]

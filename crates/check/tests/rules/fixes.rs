@@ -1,6 +1,6 @@
 //! A fix never changes what a program means.
 
-use warplight_check::apply_fixes;
+use warplight_check::{Safety, apply_fixes};
 
 use crate::{check, check_among, findings};
 
@@ -9,7 +9,7 @@ use crate::{check, check_among, findings};
 fn is_fixed(others: &[(&str, &str)], name: &str, targets: &str, text: &str) -> bool {
     let found = findings(name, targets, text.as_bytes(), others);
     assert!(!found.is_empty(), "nothing is found in {text}");
-    apply_fixes(text.as_bytes(), &found).is_some()
+    apply_fixes(text.as_bytes(), &found, Safety::Safe).is_some()
 }
 
 const SHADE: &str = "__device__ float shade(float x) { return saturate(x); }";
@@ -102,7 +102,7 @@ fn a_no_break_space_is_reported_and_hides_nothing() {
     check("a.c", "", "int\u{a0}nothing_of_ours;");
     for space in [&b"\xc2\xa0"[..], b"\xa0"] {
         let text = [b"void f() {", space, b"cudaThreadExit(); }"].concat();
-        let fixed = apply_fixes(&text, &findings("a.cu", "", &text, &[]));
+        let fixed = apply_fixes(&text, &findings("a.cu", "", &text, &[]), Safety::Safe);
         assert_eq!(fixed.unwrap(), b"void f() { cudaDeviceReset(); }");
     }
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use warplight_check::apply_fixes;
+use warplight_check::{Safety, apply_fixes};
 
 use crate::findings;
 
@@ -48,7 +48,7 @@ proptest! {
 
     #[test]
     fn fixing_twice_is_fixing_once((name, text) in source()) {
-        let fix = |text: &[u8]| apply_fixes(text, &findings(name, TARGETS, text, &[]));
+        let fix = |text: &[u8]| apply_fixes(text, &findings(name, TARGETS, text, &[]), Safety::Safe);
         prop_assert_eq!(fix(text.as_bytes()).and_then(|fixed| fix(&fixed)), None);
     }
 }

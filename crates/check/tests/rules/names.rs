@@ -83,11 +83,14 @@ fn kernels_in_strings_are_checked_under_their_own_guards_and_their_hosts() {
 #[test]
 fn a_rename_is_a_fix_only_if_it_holds_over_the_whole_range() {
     let old = "#include <shmem.h>\nvoid f() { shmem_long_finc(p, 0); }";
-    assert_eq!(only("a.c", "shmem=1.4..", old).fix.unwrap().text, "shmem_long_atomic_fetch_inc");
+    assert_eq!(
+        only("a.c", "shmem=1.4..", old).fixes[0].edits[0].text,
+        "shmem_long_atomic_fetch_inc"
+    );
     let finding = only("a.c", "shmem=1.3..", old);
-    assert_eq!(finding.fix, None);
+    assert_eq!(finding.fixes, []);
     assert!(finding.help.unwrap().contains("SHMEM_MINOR_VERSION >= 104"));
-    assert_eq!(only("a.cu", "", "__global__ void k() { __shfl(1, 0); }").fix, None);
+    assert_eq!(only("a.cu", "", "__global__ void k() { __shfl(1, 0); }").fixes, []);
 }
 
 /// Users store these comments. Never edit this test: add another.

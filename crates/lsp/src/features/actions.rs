@@ -48,7 +48,7 @@ pub fn actions(
     let mut actions = Vec::new();
     if is_wanted(QUICK_FIX, only) {
         for &finding in &near {
-            let Some(fix) = &finding.fix else { continue };
+            let Some(fix) = finding.replacement() else { continue };
             let title =
                 format!("Replace `{}` with `{}`", &text.as_str()[fix.span.clone()], fix.text);
             let fix = quick_fix(finding, title, (fix.span.clone(), &fix.text));
@@ -56,7 +56,7 @@ pub fn actions(
         }
     }
     let fixes = fixes(all);
-    let is_offered = only.is_some() || near.iter().any(|finding| finding.fix.is_some());
+    let is_offered = only.is_some() || near.iter().any(|finding| finding.replacement().is_some());
     if is_wanted(FIX_ALL, only) && is_offered && !fixes.is_empty() {
         actions.push(action("Apply all of warplight's fixes".into(), FIX_ALL, &fixes));
     }
@@ -91,7 +91,7 @@ fn is_wanted(kind: &str, only: Option<&[String]>) -> bool {
 /// The edits that `check --fix` would make. The protocol forbids any that overlap.
 fn fixes(findings: &[Diagnostic]) -> Vec<(Range<usize>, &str)> {
     let mut edits: Vec<(Range<usize>, &str)> = Vec::new();
-    for fix in findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+    for fix in findings.iter().filter_map(|finding| finding.replacement()) {
         if edits.last().is_none_or(|(last, _)| last.end <= fix.span.start) {
             edits.push((fix.span.clone(), &fix.text));
         }

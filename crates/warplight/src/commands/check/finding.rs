@@ -58,7 +58,7 @@ pub fn locate<'a>(
             line: line_around(text, source.text_start(), span.clone(), is_one_line, encoding),
             undecoded_line: (!is_unicode).then(|| undecoded().concat()),
             file_span: in_file(&diagnostic.span),
-            fix_span: diagnostic.fix.as_ref().map(|fix| in_file(&fix.span)),
+            fix_span: diagnostic.replacement().map(|fix| in_file(&fix.span)),
         }
     };
     diagnostics.iter().map(locate).collect()

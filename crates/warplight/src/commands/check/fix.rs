@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use warplight::Source;
-use warplight_check::{Report, apply_fixes};
+use warplight_check::{Report, Safety, apply_fixes};
 
 use crate::files::{self, AtomicFile};
 
@@ -22,10 +22,10 @@ pub struct Fixed {
 /// `text`, of which `check` gave `report`, fixed until no fix is left. It is `None` if there was none.
 pub fn to_the_end(text: &[u8], report: &Report, check: impl Fn(&[u8]) -> Report) -> Option<Fixed> {
     let round = |text: &[u8], report: &Report| {
-        let text = apply_fixes(text, &report.diagnostics)?;
+        let text = apply_fixes(text, &report.diagnostics, Safety::Safe)?;
         Some((check(&text), text))
     };
-    let count = report.diagnostics.iter().filter(|it| it.fix.is_some()).count();
+    let count = report.diagnostics.iter().filter(|it| it.replacement().is_some()).count();
     let rounds = std::iter::successors(round(text, report), |(report, text)| round(text, report));
     rounds.take(MAX_ROUNDS).last().map(|(report, text)| Fixed { text, report, count })
 }

@@ -75,7 +75,7 @@ impl Summary {
             let is_error = diagnostic.severity == Severity::Error;
             *(if is_error { &mut counts.errors } else { &mut counts.warnings }) += 1;
             self.fails |= is_error || settings.fails_on_warnings;
-            self.fixable += usize::from(diagnostic.fix.is_some());
+            self.fixable += usize::from(diagnostic.replacement().is_some());
         }
         let profile = settings.checker.profile();
         for &product in Product::ALL {

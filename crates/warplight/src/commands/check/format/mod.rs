@@ -117,7 +117,7 @@ struct FixRecord<'a> {
 impl<'a> Record<'a> {
     fn new(file: &'a str, finding: &Finding<'a>) -> Self {
         let Finding { diagnostic, start, end, file_span, fix_span, .. } = finding;
-        let fix = diagnostic.fix.as_ref().zip(fix_span.as_ref());
+        let fix = diagnostic.replacement().zip(fix_span.as_ref());
         Self {
             file,
             line: start.line,

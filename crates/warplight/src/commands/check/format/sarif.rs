@@ -69,7 +69,7 @@ fn keep_gravest(results: &mut Vec<&[u8]>) -> Option<String> {
 
 pub fn result(name: &str, finding: &Finding, fingerprints: &Fingerprints) -> Value {
     let Finding { diagnostic, start, end, .. } = finding;
-    let Diagnostic { rule, severity, message, help, fix, span, .. } = diagnostic;
+    let Diagnostic { rule, severity, message, help, span, .. } = diagnostic;
     let artifact = json!({ "uri": uri(name) });
     let region = json!({
         "startLine": start.line, "startColumn": start.column,
@@ -86,7 +86,7 @@ pub fn result(name: &str, finding: &Finding, fingerprints: &Fingerprints) -> Val
         "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region } }],
         "partialFingerprints": fingerprints.of(finding),
     });
-    if let Some(fix) = fix.as_ref().filter(|fix| fix.span == *span) {
+    if let Some(fix) = diagnostic.replacement().filter(|fix| fix.span == *span) {
         let replacement =
             json!({ "deletedRegion": region, "insertedContent": { "text": fix.text } });
         result["fixes"] = json!([{

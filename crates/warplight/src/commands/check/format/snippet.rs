@@ -10,10 +10,7 @@ const TAB: &str = "    ";
 
 pub fn render(name: &str, finding: &Finding, has_color: bool) -> String {
     let Finding {
-        diagnostic: Diagnostic { rule, severity, message, help, fix, .. },
-        start,
-        line,
-        ..
+        diagnostic: Diagnostic { rule, severity, message, help, .. }, start, line, ..
     } = finding;
     let paint = |style: &str, text: &str| match has_color {
         true => format!("\x1b[{style}m{text}\x1b[0m"),
@@ -36,7 +33,8 @@ pub fn render(name: &str, finding: &Finding, has_color: bool) -> String {
     ];
     if let Some(help) = help {
         let help = inert_lines(help).replace('\n', &format!("\n{pad}         "));
-        let offer = if fix.is_some() { " (--fix does this)" } else { "" };
+        let offer =
+            if finding.diagnostic.replacement().is_some() { " (--fix does this)" } else { "" };
         lines.push(format!("{pad} {} {}: {help}{offer}", margin("="), paint("1", "help")));
     }
     lines.join("\n") + "\n"
