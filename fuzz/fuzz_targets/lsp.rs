@@ -25,6 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "range": { "start": { "line": 0, "character": 0 }, "end": position },
         "context": { "includeDeclaration": true },
         "newName": "b",
+        "capabilities": { "textDocument": { "codeAction": { "codeActionLiteralSupport": {} } } },
     });
     let request = |method: &str| frame(json!({ "id": 1, "method": method, "params": params }));
     let mut session = request("initialize");

@@ -114,6 +114,15 @@ const steps = {
     await page.screenshot({ path: screenshot, clip: { x: 0, y: 92, width: 800, height: 644 } });
     await page.keyboard.press("Escape");
   },
+  async "tells the idle server of a changed warplight.toml"() {
+    const file = path.join(folder, "warplight.toml");
+    for (const [cuda, mark] of [["12.4", ".squiggly-warning"], ["13.0", ".squiggly-error"]]) {
+      // The server looks at its files once after the last message, and that must not be the cause.
+      await sleep(3000);
+      fs.writeFileSync(file, `[check]\ncuda = "${cuda}"\n`);
+      await see(mark);
+    }
+  },
   async "follows the target setting"() {
     configure({ "warplight.path": warplight, "warplight.cuda": "12.4" });
     await see(".squiggly-warning");

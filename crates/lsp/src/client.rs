@@ -1,4 +1,4 @@
-//! What the client can do, as far as the server cares.
+//! What the client has declared that it can do. The server uses nothing else.
 
 use std::path::PathBuf;
 
@@ -6,61 +6,87 @@ use gen_lsp_types::{MarkupContent, MarkupKind, Uri};
 use serde_json::Value;
 use warplight_explain::Article;
 
+use crate::features::tokens::Legend;
 use crate::text::Encoding;
 use crate::uri;
 
 /// Its capabilities are read one by one, so that an odd one costs nothing but itself.
-#[derive(Default)]
 pub struct Client {
     pub encoding: Encoding,
-    pub hovers_markdown: bool,
-    pub completes_markdown: bool,
+    /// The format that it prefers for a hover. A client that names none takes no markup.
+    pub hover_format: Option<MarkupKind>,
+    /// The same for the documentation of a completion item.
+    pub completion_format: Option<MarkupKind>,
+    pub legend: Legend,
+    pub takes_diagnostic_tags: bool,
+    pub takes_diagnostic_versions: bool,
+    pub takes_completion_tags: bool,
+    pub takes_deprecated_flag: bool,
+    /// Whether it takes kinds of completion items that the protocol's first version lacked.
+    pub takes_newer_completion_kinds: bool,
+    /// The same for kinds of symbols.
+    pub takes_newer_symbol_kinds: bool,
     pub takes_label_offsets: bool,
+    pub takes_active_parameters: bool,
+    pub takes_retriggers: bool,
     pub takes_symbol_trees: bool,
     pub takes_versioned_edits: bool,
-    pub takes_action_kinds: bool,
+    pub takes_action_literals: bool,
+    pub takes_preferred_actions: bool,
     pub prepares_renames: bool,
     pub refreshes_tokens: bool,
     pub gives_settings: bool,
+    /// Whether the server may register for changes of settings.
+    pub watches_settings: bool,
+    /// Whether the server may register for changes of files.
+    pub watches_files: bool,
     root: Option<PathBuf>,
-    process: Option<i32>,
 }
 
 impl Client {
     /// Reads the parameters of `initialize`.
     pub fn new(params: &Value) -> Self {
-        let get = |pointer: &str| params["capabilities"].pointer(pointer).unwrap_or(&Value::Null);
-        let lists = |pointer, item| get(pointer).as_array().is_some_and(|it| it.contains(&item));
-        let process = params["processId"].as_i64().and_then(|id| id.try_into().ok());
-        let encodings = get("/general/positionEncodings").as_array().into_iter().flatten();
-        let mut encodings = encodings.filter_map(|name| match name.as_str()? {
-            "utf-8" => Some(Encoding::Utf8),
-            "utf-16" => Some(Encoding::Utf16),
-            _ => None,
-        });
+        let workspace = &params["capabilities"]["workspace"];
+        let document = &params["capabilities"]["textDocument"];
+        let (diagnostics, actions) = (&document["publishDiagnostics"], &document["codeAction"]);
+        let item = &document["completion"]["completionItem"];
+        let signature = &document["signatureHelp"]["signatureInformation"];
+        let symbols = &document["documentSymbol"];
+        // A client that lists values of a kind promises to bear those that it does not list.
+        let lists_values = |capability: &Value| capability["valueSet"].is_array();
+        let encodings = [("utf-8", Encoding::Utf8), ("utf-16", Encoding::Utf16)];
+        let formats = [("markdown", MarkupKind::Markdown), ("plaintext", MarkupKind::PlainText)];
         let root = params["workspaceFolders"][0]["uri"].as_str().or(params["rootUri"].as_str());
         Self {
-            encoding: encodings.next().unwrap_or_default(),
-            hovers_markdown: lists("/textDocument/hover/contentFormat", "markdown".into()),
-            completes_markdown: lists(
-                "/textDocument/completion/completionItem/documentationFormat",
-                "markdown".into(),
+            encoding: preferred(
+                &params["capabilities"]["general"]["positionEncodings"],
+                &encodings,
+            )
+            .unwrap_or_default(),
+            hover_format: preferred(&document["hover"]["contentFormat"], &formats),
+            completion_format: preferred(&item["documentationFormat"], &formats),
+            legend: Legend::new(&document["semanticTokens"]),
+            takes_diagnostic_tags: lists_values(&diagnostics["tagSupport"]),
+            takes_diagnostic_versions: diagnostics["versionSupport"] == true,
+            takes_completion_tags: lists_values(&item["tagSupport"]),
+            takes_deprecated_flag: item["deprecatedSupport"] == true,
+            takes_newer_completion_kinds: lists_values(
+                &document["completion"]["completionItemKind"],
             ),
-            takes_label_offsets: get(
-                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
-            ) == true,
-            takes_symbol_trees: get(
-                "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport",
-            ) == true,
-            takes_versioned_edits: get("/workspace/workspaceEdit/documentChanges") == true,
-            takes_action_kinds: get("/textDocument/codeAction/codeActionLiteralSupport")
-                .is_object(),
-            prepares_renames: get("/textDocument/rename/prepareSupport") == true,
-            refreshes_tokens: get("/workspace/semanticTokens/refreshSupport") == true,
-            gives_settings: get("/workspace/configuration") == true,
+            takes_newer_symbol_kinds: lists_values(&symbols["symbolKind"]),
+            takes_label_offsets: signature["parameterInformation"]["labelOffsetSupport"] == true,
+            takes_active_parameters: signature["activeParameterSupport"] == true,
+            takes_retriggers: document["signatureHelp"]["contextSupport"] == true,
+            takes_symbol_trees: symbols["hierarchicalDocumentSymbolSupport"] == true,
+            takes_versioned_edits: workspace["workspaceEdit"]["documentChanges"] == true,
+            takes_action_literals: actions["codeActionLiteralSupport"].is_object(),
+            takes_preferred_actions: actions["isPreferredSupport"] == true,
+            prepares_renames: document["rename"]["prepareSupport"] == true,
+            refreshes_tokens: workspace["semanticTokens"]["refreshSupport"] == true,
+            gives_settings: workspace["configuration"] == true,
+            watches_settings: workspace["didChangeConfiguration"]["dynamicRegistration"] == true,
+            watches_files: workspace["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             root: root.and_then(|root| uri::to_path(&root.into())),
-            // From inside a container, the editor's process is never to be seen.
-            process: process.filter(|&id| is_alive(id)),
         }
     }
 
@@ -68,29 +94,15 @@ impl Client {
     pub fn place_of(&self, uri: &Uri) -> Option<PathBuf> {
         uri::to_path(uri).or_else(|| Some(self.root.as_ref()?.join("untitled")))
     }
-
-    /// Whether its process has ended, though something may still hold our input open.
-    pub fn has_vanished(&self) -> bool {
-        self.process.is_some_and(|id| !is_alive(id))
-    }
 }
 
-pub fn markup(article: &Article, as_markdown: bool) -> MarkupContent {
-    match as_markdown {
-        true => MarkupContent { kind: MarkupKind::Markdown, value: article.markdown() },
-        false => MarkupContent { kind: MarkupKind::PlainText, value: article.to_string() },
-    }
+/// What the first of the client's `names` that is among the `known` ones stands for.
+fn preferred<T: Clone>(names: &Value, known: &[(&str, T)]) -> Option<T> {
+    let meaning = |name: &Value| known.iter().find(|(known, _)| name == known);
+    names.as_array()?.iter().find_map(meaning).map(|(_, meaning)| meaning.clone())
 }
 
-#[cfg(unix)]
-fn is_alive(id: i32) -> bool {
-    use rustix::process::{Pid, test_kill_process};
-    let process = Pid::from_raw(id.max(0));
-    process.is_some_and(|process| test_kill_process(process) != Err(rustix::io::Errno::SRCH))
-}
-
-/// Elsewhere, only the end of the input tells.
-#[cfg(not(unix))]
-fn is_alive(_id: i32) -> bool {
-    true
+pub fn markup(article: &Article, kind: MarkupKind) -> MarkupContent {
+    let value = if kind == MarkupKind::Markdown { article.markdown() } else { article.to_string() };
+    MarkupContent { kind, value }
 }

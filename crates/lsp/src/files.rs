@@ -1,9 +1,9 @@
 //! The files that answers depend on besides their document: settings, and the project's headers.
 //!
 //! Few clients can watch files outside their workspace, and some can watch none. So the server
-//! remembers what it has looked at, and looks again from time to time.
+//! remembers what it has looked at, and a client's event is only a reason to look again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
@@ -13,7 +13,11 @@ use warplight_config::Disk;
 
 /// Paths, each as it was when it was first looked at.
 #[derive(Default)]
-pub struct Watch(HashMap<PathBuf, Option<Stamp>>);
+pub struct Watch {
+    stamps: HashMap<PathBuf, Option<Stamp>>,
+    /// Globs that match the files among them. Clients bear a few globs better than thousands of paths.
+    globs: BTreeSet<String>,
+}
 
 #[derive(PartialEq, Eq)]
 enum Stamp {
@@ -24,12 +28,33 @@ enum Stamp {
 impl Watch {
     /// Call it before reading the file, so that no change goes unseen.
     pub fn add(&mut self, path: &Path) {
-        self.0.entry(path.into()).or_insert_with(|| stamp(path));
+        self.add_probe(path);
+        self.globs.extend(glob(path));
+    }
+
+    /// Adds a path of which it only matters whether it exists. The client is not asked to watch it.
+    fn add_probe(&mut self, path: &Path) {
+        self.stamps.entry(path.into()).or_insert_with(|| stamp(path));
+    }
+
+    pub fn globs(&self) -> &BTreeSet<String> {
+        &self.globs
     }
 
     pub fn has_changed(&self) -> bool {
-        self.0.iter().any(|(path, seen)| stamp(path) != *seen)
+        self.stamps.iter().any(|(path, seen)| stamp(path) != *seen)
     }
+}
+
+/// The glob of all files with the extension of `path`, or with its name if it has none.
+fn glob(path: &Path) -> Option<String> {
+    let (prefix, ending) = match path.extension() {
+        Some(extension) => ("*.", extension.to_str()?),
+        None => ("", path.file_name()?.to_str()?),
+    };
+    // The protocol's globs have no escapes.
+    let is_plain = ending.chars().all(|letter| letter.is_alphanumeric() || "_+-.".contains(letter));
+    is_plain.then(|| format!("**/{prefix}{ending}"))
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {
@@ -64,6 +89,11 @@ impl Includes {
         &self.headers
     }
 
+    /// The globs of the headers that have been looked for.
+    pub fn globs(&self) -> BTreeSet<String> {
+        self.loader.state().watch.globs.clone()
+    }
+
     /// Has `text` stand for the file at `path`, or with `None` what is on disk again.
     pub fn set_text(&self, path: &Path, text: Option<Arc<String>>) {
         let mut state = self.loader.state();
@@ -71,7 +101,7 @@ impl Includes {
             Some(text) => state.edited.insert(path.into(), text),
             None => state.edited.remove(path),
         };
-        if state.watch.0.contains_key(path) && !state.is_stale {
+        if state.watch.stamps.contains_key(path) && !state.is_stale {
             // Merely opening or closing a header changes nothing.
             let saved = || Disk.read(path);
             state.is_stale = match (before, text) {
@@ -107,7 +137,7 @@ impl Loader for Editing {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        self.state().watch.add(path);
+        self.state().watch.add_probe(path);
         Disk.exists(path)
     }
 

@@ -1,6 +1,6 @@
 //! The settings that govern a document: its `warplight.toml`, under the client's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -109,6 +109,11 @@ impl Projects {
     /// The broken files among those that have been read.
     pub fn faults(&self) -> &BTreeMap<PathBuf, Fault> {
         &self.read.faults
+    }
+
+    /// The globs of the files that settings have been looked for in.
+    pub fn globs(&self) -> &BTreeSet<String> {
+        self.read.watch.globs()
     }
 
     /// Takes the client's `settings`, and says whether they have changed.

@@ -10,8 +10,12 @@ const ESCAPED: &AsciiSet =
 
 /// The file that `uri` names, unless it has another scheme, as an unsaved buffer does.
 pub fn to_path(uri: &Uri) -> Option<PathBuf> {
-    let rest = uri.0.strip_prefix("file:")?;
-    let local = ["//localhost/", "///"].iter().find(|prefix| rest.starts_with(*prefix));
+    // The letter case of a scheme and of a host means nothing (RFC 3986, section 6.2.2.1).
+    let begins = |text: &str, prefix: &str| {
+        text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
+    let rest = uri.0.get("file:".len()..).filter(|_| begins(&uri.0, "file:"))?;
+    let local = ["//localhost/", "///"].into_iter().find(|prefix| begins(rest, prefix));
     let rest = local.map_or(rest, |prefix| &rest[prefix.len() - 1..]);
     let path = percent_decode_str(rest).decode_utf8_lossy();
     let has_drive = cfg!(windows) && matches!(path.as_bytes(), [b'/', _, b':', ..]);
@@ -39,5 +43,12 @@ mod tests {
         assert_eq!(to_path(&from_path(path)).unwrap(), path);
         assert_eq!(to_path(&"file://localhost/a".into()).unwrap(), Path::new("/a"));
         assert_eq!(to_path(&"untitled:Untitled-1".into()), None);
+    }
+
+    #[test]
+    fn the_scheme_and_the_host_may_be_in_any_letter_case() {
+        for uri in ["FILE:///A", "File:/A", "file://LocalHost/A"] {
+            assert_eq!(to_path(&uri.into()).unwrap(), Path::new("/A"), "{uri}");
+        }
     }
 }

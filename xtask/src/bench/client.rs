@@ -25,7 +25,9 @@ impl Server {
             command.arg(argument).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(child.stdout.take().context("no output")?);
         let mut server = Self { child, output };
-        server.send("initialize", Some(1), json!({ "capabilities": {} }))?;
+        let declared =
+            json!({ "textDocument": { "publishDiagnostics": { "versionSupport": true } } });
+        server.send("initialize", Some(1), json!({ "capabilities": declared }))?;
         server.wait_for(r#""capabilities""#)?;
         server.send("initialized", None, json!({}))?;
         Ok(server)

@@ -149,8 +149,9 @@ fn session(path: &Path, text: &str) -> String {
     });
     let request = |method: &str, params: &Value| frame(method, Some(1), params);
     let opened = json!({ "uri": uri, "languageId": "", "version": 0, "text": text });
+    let declared = json!({ "textDocument": { "codeAction": { "codeActionLiteralSupport": {} } } });
     let mut messages = vec![
-        request("initialize", &json!({ "capabilities": {} })),
+        request("initialize", &json!({ "capabilities": declared })),
         frame("textDocument/didOpen", None, &json!({ "textDocument": opened })),
     ];
     let features = "semanticTokens/full documentSymbol foldingRange inlayHint codeAction hover \

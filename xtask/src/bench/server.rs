@@ -1,7 +1,8 @@
 //! The language server, beside clangd. Times are the server's own CPU time, on all its threads.
 
-use std::path::Path;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -16,6 +17,7 @@ const OLD_CALL: &str = "\nvoid finish() { cudaThreadSynchronize(); }\n";
 pub fn run(warplight: &Path) -> Result<()> {
     start_up(warplight)?;
     keystrokes(warplight)?;
+    idle(warplight)?;
     memory(warplight)
 }
 
@@ -101,10 +103,31 @@ fn with_more_kernels(module: &str, len: usize) -> Result<String> {
     Ok(grown)
 }
 
-fn memory(warplight: &Path) -> Result<()> {
+fn hundred_files() -> Result<Vec<PathBuf>> {
     let mut files = Tree::Cutlass.sources()?;
     fastrand::Rng::with_seed(1).shuffle(&mut files);
     files.truncate(100);
+    Ok(files)
+}
+
+fn idle(warplight: &Path) -> Result<()> {
+    const SECONDS: u32 = 20;
+    let mut server = Server::start(warplight, "lsp")?;
+    for file in hundred_files()? {
+        server.open(&file, &(workspace::read(&file)? + OLD_CALL))?;
+    }
+    // The server looks at its files once after the last message, within five seconds.
+    sleep(Duration::from_secs(6));
+    let before = server.cpu_milliseconds()?;
+    sleep(Duration::from_secs(SECONDS.into()));
+    let spent = (server.cpu_milliseconds()? - before) / f64::from(SECONDS);
+    heading("Idle, with 100 files of CUTLASS open and their headers read");
+    judged("CPU time in a second", spent, "ms", Target::AtMost(0.01));
+    Ok(())
+}
+
+fn memory(warplight: &Path) -> Result<()> {
+    let files = hundred_files()?;
     let (mut server, mut len) = (Server::start(warplight, "lsp")?, 0);
     for file in &files {
         let text = workspace::read(file)?;

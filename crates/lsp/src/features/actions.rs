@@ -41,7 +41,7 @@ pub fn actions(
         ..CodeAction::default()
     };
     let quick_fix = |finding, title, edit| CodeAction {
-        diagnostics: Some(vec![of_finding(document, finding)]),
+        diagnostics: Some(vec![of_finding(document, finding, client)]),
         ..action(title, QUICK_FIX, &[edit])
     };
 
@@ -52,7 +52,10 @@ pub fn actions(
             let title =
                 format!("Replace `{}` with `{}`", &text.as_str()[fix.span.clone()], fix.text);
             let fix = quick_fix(finding, title, (fix.span.clone(), &fix.text));
-            actions.push(CodeAction { is_preferred: Some(true), ..fix });
+            actions.push(CodeAction {
+                is_preferred: client.takes_preferred_actions.then_some(true),
+                ..fix
+            });
         }
     }
     let fixes = fixes(all);
@@ -69,7 +72,7 @@ pub fn actions(
                 if !offered.contains(&edit) {
                     let title = format!("Ignore {} {place}", finding.rule);
                     let edits = [(edit.0..edit.0, &*edit.1)];
-                    let diagnostics = Some(vec![of_finding(document, finding)]);
+                    let diagnostics = Some(vec![of_finding(document, finding, client)]);
                     actions.push(CodeAction { diagnostics, ..action(title, QUICK_FIX, &edits) });
                     offered.push(edit);
                 }

@@ -5,16 +5,18 @@ use gen_lsp_types::{
 };
 use warplight_check::{self as check, Headers, Rule, Severity};
 
+use crate::client::Client;
 use crate::document::Document;
 use crate::project::Fault;
 
 /// The most findings that are shown in one document. Editors slow down under more.
 const MAX_SHOWN: usize = 1000;
 
-pub fn diagnostics(document: &Document, headers: &Headers) -> Vec<Diagnostic> {
+pub fn diagnostics(document: &Document, headers: &Headers, client: &Client) -> Vec<Diagnostic> {
     let report = document.report(headers);
     let (shown, rest) = report.diagnostics.split_at(report.diagnostics.len().min(MAX_SHOWN));
-    let mut diagnostics: Vec<_> = shown.iter().map(|it| of_finding(document, it)).collect();
+    let mut diagnostics: Vec<_> =
+        shown.iter().map(|finding| of_finding(document, finding, client)).collect();
     if let Some(next) = rest.first() {
         let message =
             format!("{} more findings from here on; `warplight check` lists all", rest.len());
@@ -28,7 +30,7 @@ pub fn diagnostics(document: &Document, headers: &Headers) -> Vec<Diagnostic> {
     diagnostics
 }
 
-pub fn of_finding(document: &Document, finding: &check::Diagnostic) -> Diagnostic {
+pub fn of_finding(document: &Document, finding: &check::Diagnostic, client: &Client) -> Diagnostic {
     let severity = match finding.severity {
         Severity::Error => DiagnosticSeverity::Error,
         _ => DiagnosticSeverity::Warning,
@@ -39,7 +41,8 @@ pub fn of_finding(document: &Document, finding: &check::Diagnostic) -> Diagnosti
         matches!(finding.rule, Rule::DeprecatedName | Rule::DeprecatedCall | Rule::PtxDeprecated);
     Diagnostic {
         code: Some(Code::String(finding.rule.name().into())),
-        tags: is_deprecation.then(|| vec![DiagnosticTag::Deprecated]),
+        tags: (is_deprecation && client.takes_diagnostic_tags)
+            .then(|| vec![DiagnosticTag::Deprecated]),
         ..new(document.text.range(finding.span.clone()), severity, message)
     }
 }

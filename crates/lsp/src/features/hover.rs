@@ -16,10 +16,19 @@ use crate::machine::Machine;
 
 pub fn hover(document: &Document, offset: usize, client: &Client) -> Option<Hover> {
     let (article, span) = symbol(document, offset).or_else(|| word(document, offset))?;
-    Some(Hover {
-        contents: Contents::MarkupContent(markup(&article, client.hovers_markdown)),
-        range: Some(document.text.range(span)),
-    })
+    let contents = match client.hover_format.clone() {
+        Some(format) => Contents::MarkupContent(markup(&article, format)),
+        None => as_code_block(&article),
+    };
+    Some(Hover { contents, range: Some(document.text.range(span)) })
+}
+
+/// The form that is older than markup. A bare string would be read as Markdown.
+#[expect(deprecated, reason = "it is all that such a client takes")]
+fn as_code_block(article: &Article) -> Contents {
+    use gen_lsp_types::{MarkedString, MarkedStringWithLanguage};
+    let block = MarkedStringWithLanguage { language: "text".into(), value: article.to_string() };
+    Contents::MarkedString(MarkedString::MarkedStringWithLanguage(block))
 }
 
 fn word(document: &Document, offset: usize) -> Option<(Article, Range<usize>)> {

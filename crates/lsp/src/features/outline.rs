@@ -14,7 +14,7 @@ use crate::document::Document;
 
 pub fn outline(document: &Document, client: &Client) -> DocumentSymbolResponse {
     let symbols = match document.index() {
-        Some(index) => of_module(document, index.module()),
+        Some(index) => of_module(document, index.module(), client),
         None => of_functions(document),
     };
     match client.takes_symbol_trees {
@@ -59,7 +59,9 @@ fn of_functions(document: &Document) -> Vec<DocumentSymbol> {
     entries.collect()
 }
 
-fn of_module(document: &Document, module: &Module) -> Vec<DocumentSymbol> {
+fn of_module(document: &Document, module: &Module, client: &Client) -> Vec<DocumentSymbol> {
+    let label =
+        if client.takes_newer_symbol_kinds { SymbolKind::Key } else { SymbolKind::Constant };
     let source = document.bytes();
     let entry = |it: &ptx::Symbol, kind, whole: ptx::Span| {
         let name = it.name.text(source);
@@ -75,7 +77,7 @@ fn of_module(document: &Document, module: &Module) -> Vec<DocumentSymbol> {
         match (it.kind, owner.and_then(|owner| module.functions.element_offset(owner))) {
             (ptx::SymbolKind::Label, Some(owner)) => {
                 let children = symbols[owner].children.get_or_insert_default();
-                children.push(entry(it, SymbolKind::Key, it.name));
+                children.push(entry(it, label, it.name));
             }
             (ptx::SymbolKind::Variable, None) => {
                 symbols.push(entry(it, SymbolKind::Variable, it.declaration));

@@ -71,7 +71,7 @@ pub fn help(document: &Document, offset: usize, client: &Client) -> Option<Signa
         label: form.label.clone(),
         documentation: form.summary.map(|summary| Documentation::String(summary.into())),
         parameters: Some(form.parameters.iter().map(|span| parameter(form, span)).collect()),
-        active_parameter: active_in(form),
+        active_parameter: active_in(form).filter(|_| client.takes_active_parameters),
     };
     Some(SignatureHelp {
         active_parameter: active_in(forms.get(active)?),

@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use gen_lsp_types::{SemanticToken, SemanticTokens};
+use serde_json::{Value, json};
 use warplight_syntax::{Class, Language, Token};
 
 use crate::document::Document;
 use crate::text::Text;
 
-/// The legend of types, with the classes that have each.
-pub const TYPES: [(&str, &[Class]); 14] = [
+/// The types, with the classes that have each.
+const TYPES: [(&str, &[Class]); 14] = [
     ("namespace", &[Class::Namespace]),
     ("type", &[Class::Type]),
     ("function", &[Class::Function, Class::Call]),
@@ -29,13 +30,56 @@ pub const TYPES: [(&str, &[Class]); 14] = [
     ("operator", &[Class::Operator, Class::Punctuation]),
 ];
 
-/// The legend of modifiers, in the order of their bits.
-pub const MODIFIERS: [&str; 3] = ["deprecated", "defaultLibrary", "readonly"];
+/// Whether a token has a modifier, given whether the target deprecates it.
+type Applies = fn(&Token, bool) -> bool;
+
+/// The modifiers. Those after the protocol's three tell apart the classes that share a type, so that
+/// an editor can give each the colour that it has in the syntax pack.
+const MODIFIERS: [(&str, Applies); 9] = [
+    ("deprecated", |_, is_deprecated| is_deprecated),
+    ("defaultLibrary", |token, _| token.api.is_some()),
+    ("readonly", |token, _| matches!(token.class, Class::Builtin | Class::Constant)),
+    ("gpuBuiltin", |token, _| token.class == Class::Builtin),
+    ("gpuLaunch", |token, _| token.class == Class::Launch),
+    ("gpuSwizzle", |token, _| token.class == Class::Swizzle),
+    ("ptxDirective", |token, _| token.class == Class::Directive),
+    ("ptxModifier", |token, _| token.class == Class::Modifier),
+    ("ptxRegister", |token, _| token.class == Class::Register),
+];
+
+/// The types and modifiers that the client knows, in the order of their numbers and bits.
+pub struct Legend {
+    types: Vec<(&'static str, &'static [Class])>,
+    modifiers: Vec<(&'static str, Applies)>,
+}
+
+impl Legend {
+    /// Reads the client's `capability` for semantic tokens. One that lists nothing rules out nothing.
+    pub fn new(capability: &Value) -> Self {
+        let knows = |list: &str, name: &str| {
+            capability[list].as_array().is_none_or(|names| names.contains(&name.into()))
+        };
+        Self {
+            types: TYPES.into_iter().filter(|(name, _)| knows("tokenTypes", name)).collect(),
+            modifiers: MODIFIERS
+                .into_iter()
+                .filter(|(name, _)| knows("tokenModifiers", name))
+                .collect(),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        json!({
+            "tokenTypes": Vec::from_iter(self.types.iter().map(|(name, _)| name)),
+            "tokenModifiers": Vec::from_iter(self.modifiers.iter().map(|(name, _)| name)),
+        })
+    }
+}
 
 /// The tokens that meet `span`.
-pub fn tokens(document: &Document, span: Range<usize>) -> SemanticTokens {
+pub fn tokens(document: &Document, span: Range<usize>, legend: &Legend) -> SemanticTokens {
     let code = document.code();
-    let mut encoder = Encoder::new(&document.text);
+    let mut encoder = Encoder::new(&document.text, legend);
     let mut literal = Literal::default();
     for (index, token) in code.tokens[..code.count_before(span.end)].iter().enumerate() {
         let is_hosts = token.language == code.host;
@@ -85,6 +129,7 @@ impl Literal {
 /// Writes each token relative to the one before, measuring no text twice.
 struct Encoder<'a> {
     text: &'a Text,
+    legend: &'a Legend,
     data: Vec<SemanticToken>,
     /// The line and offset of the last token.
     line: u32,
@@ -92,17 +137,17 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn new(text: &'a Text) -> Self {
-        Self { text, data: Vec::new(), line: 0, start: 0 }
+    fn new(text: &'a Text, legend: &'a Legend) -> Self {
+        Self { text, legend, data: Vec::new(), line: 0, start: 0 }
     }
 
     /// Adds `token` a line at a time, as not every client takes more.
     fn add(&mut self, token: &Token, is_deprecated: bool) {
-        let kind = TYPES.iter().position(|(_, classes)| classes.contains(&token.class));
+        let kind = self.legend.types.iter().position(|(_, classes)| classes.contains(&token.class));
         let Some(kind) = kind else { return };
-        let is_readonly = matches!(token.class, Class::Builtin | Class::Constant);
-        let modifiers = [is_deprecated, token.api.is_some(), is_readonly];
-        let bits = modifiers.iter().rfold(0, |bits, &is_set| bits << 1 | u32::from(is_set));
+        let modifiers =
+            self.legend.modifiers.iter().map(|(_, applies)| applies(token, is_deprecated));
+        let bits = modifiers.rfold(0, |bits, is_set| bits << 1 | u32::from(is_set));
         let (text, span) = (self.text, token.span());
         let len = |span: Range<usize>| text.encoding().len(&text.as_str()[span]);
         for line in text.line_of(span.start)..=text.line_of(span.end - 1) {

@@ -3,30 +3,35 @@
 //! One thread reads, and one does all the work, in order. It checks a document only when no message
 //! waits, so a burst of keystrokes costs one check, and a request that is cancelled while it waits
 //! costs nothing.
+//!
+//! Nothing is polled. Shortly after a message the server looks once for changed files, and then it
+//! sleeps until the next message.
 
+mod registrations;
 mod requests;
 mod workspace;
 
 use std::collections::{HashSet, VecDeque};
 use std::io::{BufReader, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use gen_lsp_types::{ErrorCodes, LogMessageNotification, LogMessageParams, MessageType};
 use serde_json::Value;
+use waitpid_any::WaitHandle;
 use workspace::Workspace;
 
 use crate::ReadWords;
 use crate::client::Client;
 use crate::transport::{self, Answer, Failure, Message, Output, answer};
 
-/// How often the settings on disk and the client's process are looked at.
-const POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// How long after a message the files are looked at. The messages in between share that look.
+const REFRESH_DELAY: Duration = Duration::from_millis(500);
 
-/// A project may have thousands of headers, so each look is followed by this many times as long a rest.
-const POLL_REST: u32 = 200;
+/// A project may have thousands of headers, so the delay is this many times as long as the last look.
+const REFRESH_REST: u32 = 200;
 
 /// How a session ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,36 +50,56 @@ pub fn serve(
     read_words: ReadWords,
 ) -> Ending {
     let (sender, inbox) = mpsc::channel();
+    let reader = sender.clone();
     thread::spawn(move || {
         let mut input = BufReader::new(input);
-        std::iter::from_fn(|| transport::read(&mut input)).try_for_each(|it| sender.send(it))
+        let messages = std::iter::from_fn(|| transport::read(&mut input));
+        messages.map(Event::Message).chain([Event::End]).try_for_each(|event| reader.send(event))
     });
-    let mut session = Session { output: Output::new(output), state: State::New, read_words };
-    let (mut waiting, mut next_poll) = (Queue::default(), Instant::now() + POLL_INTERVAL);
+    let mut session =
+        Session { output: Output::new(output), state: State::New, read_words, sender };
+    let (mut waiting, mut delay, mut refresh_at) = (Queue::default(), REFRESH_DELAY, None);
     while !session.output.is_broken() {
         let now = Instant::now();
-        if now >= next_poll {
-            if let State::Running(workspace) = &mut session.state {
-                if workspace.client.has_vanished() {
-                    break;
-                }
-                workspace.refresh(&mut session.output);
-            }
-            next_poll = now + (now.elapsed() * POLL_REST).clamp(POLL_INTERVAL, 10 * POLL_INTERVAL);
+        if refresh_at.take_if(|due| *due <= now).is_some()
+            && let State::Running(workspace) = &mut session.state
+        {
+            workspace.refresh(&mut session.output);
+            delay = (now.elapsed() * REFRESH_REST).clamp(REFRESH_DELAY, 10 * REFRESH_DELAY);
         }
-        inbox.try_iter().for_each(|message| waiting.push(message));
+        inbox.try_iter().for_each(|event| waiting.push(event));
         match waiting.pop() {
             Some(Message::Notification { method, .. }) if method == "exit" => break,
-            Some(message) => session.handle(message, &waiting),
+            Some(message) => {
+                session.handle(message, &waiting);
+                refresh_at.get_or_insert(now + delay);
+            }
             None if session.check_next() => {}
-            None => match inbox.recv_timeout(next_poll.saturating_duration_since(Instant::now())) {
-                Ok(message) => waiting.push(message),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            },
+            None if waiting.has_ended => break,
+            None => {
+                let event = match refresh_at {
+                    Some(due) => inbox.recv_timeout(due.saturating_duration_since(now)).ok(),
+                    None => inbox.recv().ok(),
+                };
+                event.into_iter().for_each(|event| waiting.push(event));
+            }
         }
     }
     if matches!(session.state, State::ShutDown) { Ending::Orderly } else { Ending::Abrupt }
+}
+
+enum Event {
+    Message(Message),
+    /// The input or the client's process has ended.
+    End,
+}
+
+/// Sends [`Event::End`] when the process `id` ends, since something else may hold our input open.
+fn watch_process(id: i32, sender: Sender<Event>) {
+    // From inside a container the editor's process is not to be seen, and only the input tells.
+    if let Ok(mut process) = WaitHandle::open(id) {
+        thread::spawn(move || process.wait().map(|()| sender.send(Event::End)));
+    }
 }
 
 /// The messages that have arrived and are not served yet.
@@ -83,12 +108,18 @@ struct Queue {
     messages: VecDeque<Message>,
     /// The ids of the requests whose cancellations are among them.
     cancelled: HashSet<Value>,
+    has_ended: bool,
 }
 
 impl Queue {
-    fn push(&mut self, message: Message) {
-        self.cancelled.extend(Self::cancelled_by(&message).cloned());
-        self.messages.push_back(message);
+    fn push(&mut self, event: Event) {
+        match event {
+            Event::Message(message) => {
+                self.cancelled.extend(Self::cancelled_by(&message).cloned());
+                self.messages.push_back(message);
+            }
+            Event::End => self.has_ended = true,
+        }
     }
 
     fn pop(&mut self) -> Option<Message> {
@@ -113,6 +144,7 @@ struct Session<'a> {
     output: Output<'a>,
     state: State,
     read_words: ReadWords,
+    sender: Sender<Event>,
 }
 
 enum State {
@@ -149,6 +181,9 @@ impl Session<'_> {
         let invalid = |reason| Err(Failure::new(ErrorCodes::InvalidRequest, reason));
         match (&mut self.state, method) {
             (State::New, "initialize") => {
+                if let Ok(id) = requests::read(&params["processId"]) {
+                    watch_process(id, self.sender.clone());
+                }
                 let client = Client::new(&params);
                 let result = requests::capabilities(&client);
                 self.state =

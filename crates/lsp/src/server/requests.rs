@@ -17,30 +17,35 @@ use crate::transport::{Answer, Failure, answer};
 
 /// The answer to `initialize`.
 pub fn capabilities(client: &Client) -> Value {
-    let legend = json!({
-        "tokenTypes": tokens::TYPES.map(|(name, _)| name),
-        "tokenModifiers": tokens::MODIFIERS,
-    });
     // The protocol allows these options only if the client has declared that it takes them.
-    let options = |are_taken, options| if are_taken { options } else { Value::Bool(true) };
-    let action_kinds = json!({ "codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL] });
+    let mut signatures = json!({ "triggerCharacters": ["(", ",", "<"] });
+    if client.takes_retriggers {
+        signatures["retriggerCharacters"] = json!([")", ">"]);
+    }
+    let actions = match client.takes_action_literals {
+        true => json!({ "codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL] }),
+        // Such a client takes only commands, and ours are all edits.
+        false => false.into(),
+    };
+    let renames =
+        if client.prepares_renames { json!({ "prepareProvider": true }) } else { true.into() };
     json!({
         "serverInfo": { "name": "warplight", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
             "positionEncoding": if client.encoding == Encoding::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-            "semanticTokensProvider": { "legend": legend, "full": true, "range": true },
+            "semanticTokensProvider": { "legend": client.legend.to_json(), "full": true, "range": true },
             "hoverProvider": true,
             "completionProvider": { "triggerCharacters": completion::TRIGGERS, "resolveProvider": true },
-            "signatureHelpProvider": { "triggerCharacters": ["(", ",", "<"], "retriggerCharacters": [")", ">"] },
+            "signatureHelpProvider": signatures,
             "inlayHintProvider": true,
-            "codeActionProvider": options(client.takes_action_kinds, action_kinds),
+            "codeActionProvider": actions,
             "documentSymbolProvider": true,
             "foldingRangeProvider": true,
             "definitionProvider": true,
             "referencesProvider": true,
             "documentHighlightProvider": true,
-            "renameProvider": options(client.prepares_renames, json!({ "prepareProvider": true })),
+            "renameProvider": renames,
         },
     })
 }
@@ -55,15 +60,15 @@ pub fn serve(workspace: &Workspace, method: &str, params: Value) -> Answer {
     };
     match method {
         "textDocument/semanticTokens/full" => {
-            answer(&whole()?.map(|it| tokens::tokens(it, 0..it.bytes().len())))
+            answer(&whole()?.map(|it| tokens::tokens(it, 0..it.bytes().len(), &client.legend)))
         }
         "textDocument/semanticTokens/range" => {
             let SemanticTokensRangeParams { range, .. } = read(&params)?;
-            answer(&whole()?.map(|it| tokens::tokens(it, it.text.span(range))))
+            answer(&whole()?.map(|it| tokens::tokens(it, it.text.span(range), &client.legend)))
         }
         "textDocument/hover" => answer(&at()?.and_then(|(it, at)| hover::hover(it, at, client))),
         "textDocument/completion" => {
-            answer(&at()?.and_then(|(it, at)| completion::complete(it, at)))
+            answer(&at()?.and_then(|(it, at)| completion::complete(it, at, client)))
         }
         "completionItem/resolve" => answer(&completion::resolve(read(&params)?, client)),
         "textDocument/signatureHelp" => {
@@ -73,7 +78,7 @@ pub fn serve(workspace: &Workspace, method: &str, params: Value) -> Answer {
             let InlayHintParams { range, .. } = read(&params)?;
             answer(&whole()?.map(|it| hints::hints(it, it.text.span(range))))
         }
-        "textDocument/codeAction" => {
+        "textDocument/codeAction" if client.takes_action_literals => {
             // The context's diagnostics may be another server's, in any shape.
             let only: Option<Vec<String>> = read(&params["context"]["only"])?;
             let (range, headers) = (read(&params["range"])?, workspace.includes.headers());

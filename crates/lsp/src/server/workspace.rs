@@ -10,6 +10,7 @@ use gen_lsp_types::{
 };
 use serde_json::{Value, json};
 
+use super::registrations::Registrations;
 use super::requests::read;
 use crate::client::Client;
 use crate::document::Document;
@@ -27,6 +28,7 @@ pub struct Workspace {
     /// The documents to check, the one that is being typed in first.
     unchecked: VecDeque<Uri>,
     projects: Projects,
+    registrations: Registrations,
     /// The settings of `initialize`, which hold while the client gives no others.
     initial_settings: Value,
     /// The id of our last request for settings.
@@ -45,6 +47,7 @@ impl Workspace {
             documents: HashMap::new(),
             unchecked: VecDeque::new(),
             projects: Projects::new(read_words, settings::read(&initial_settings).0),
+            registrations: Registrations::default(),
             initial_settings,
             settings_request: None,
             told_of_settings: Vec::new(),
@@ -64,6 +67,7 @@ impl Workspace {
     ) -> Result<(), Failure> {
         match method {
             "initialized" => {
+                self.registrations.watch_settings(&self.client, out);
                 self.configure(&Value::Null, out);
                 self.ask_for_settings(out);
             }
@@ -74,7 +78,8 @@ impl Workspace {
             "textDocument/didOpen" => self.open(read(&params)?, out),
             "textDocument/didChange" => self.change(read(&params)?)?,
             "textDocument/didClose" => self.close(read(&params["textDocument"]["uri"])?, out),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.refresh(out),
+            "textDocument/didSave" => self.refresh(out),
+            // Any message is followed by a refresh, so a burst of changed files costs only one.
             _ => {}
         }
         Ok(())
@@ -127,8 +132,11 @@ impl Workspace {
     pub fn check_next(&mut self, out: &mut Output) -> bool {
         let Some(uri) = self.unchecked.pop_front() else { return false };
         let document = &self.documents[&uri];
-        let found = diagnostics::diagnostics(document, self.includes.headers());
-        publish(uri, Some(document.version), found, out);
+        let found = diagnostics::diagnostics(document, self.includes.headers(), &self.client);
+        let version = self.client.takes_diagnostic_versions.then_some(document.version);
+        publish(uri, version, found, out);
+        let globs = self.includes.globs().into_iter().chain(self.projects.globs().iter().cloned());
+        self.registrations.watch_files(globs, &self.client, out);
         true
     }
 

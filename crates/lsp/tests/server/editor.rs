@@ -34,8 +34,23 @@ impl Editor {
         Self::with(json!({}))
     }
 
-    /// One that has sent `params` with `initialize`.
-    pub fn with(params: Value) -> Self {
+    /// One that has sent `params` with `initialize`, and the capabilities that the tests rely on.
+    pub fn with(mut params: Value) -> Self {
+        let usual = json!({
+            "publishDiagnostics": { "versionSupport": true, "tagSupport": { "valueSet": [2] } },
+            "completion": { "completionItem": { "tagSupport": { "valueSet": [1] }, "documentationFormat": ["plaintext"] } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+        });
+        for (name, capability) in usual.as_object().unwrap() {
+            let declared = &mut params["capabilities"]["textDocument"][name];
+            if declared.is_null() {
+                *declared = capability.clone();
+            }
+        }
+        Self::with_only(params)
+    }
+
+    pub fn with_only(params: Value) -> Self {
         let mut editor = Self::uninitialized();
         editor.capabilities = editor.request("initialize", params)["result"]["capabilities"].take();
         editor.counts_bytes = editor.capabilities["positionEncoding"] == "utf-8";
@@ -113,6 +128,19 @@ impl Editor {
 
     pub fn wait_for_method(&mut self, method: &str) -> Value {
         self.wait_for(|message| message["method"] == method)
+    }
+
+    /// Tells the server that the file `name` has changed on disk.
+    pub fn tell_of_change(&mut self, name: &str) {
+        let changes = json!([{ "uri": self.uri(name), "type": 2 }]);
+        self.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    }
+
+    /// The messages that the server has sent unasked, and that nobody has looked at.
+    pub fn unread(&mut self) -> Vec<Value> {
+        // The server answers in order, so all that is older has arrived before this answer.
+        self.request("$/nothing", Value::Null);
+        self.unread.drain(..).collect()
     }
 
     /// Closes the server's input, and waits for its end.

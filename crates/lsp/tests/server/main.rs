@@ -1,6 +1,7 @@
 //! The server, driven over its protocol as an editor drives it. In a source, `‸` is the cursor.
 
 mod actions;
+mod capabilities;
 mod completion;
 mod editor;
 mod edits;

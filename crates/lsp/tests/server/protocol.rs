@@ -135,18 +135,3 @@ fn text_that_is_not_unicode_keeps_its_columns() {
         );
     }
 }
-
-#[test]
-fn options_are_given_only_to_a_client_that_takes_them() {
-    let offered = |declared: Value| {
-        let editor = Editor::with(json!({ "capabilities": { "textDocument": declared } }));
-        ["renameProvider", "codeActionProvider"].map(|name| editor.capabilities[name].clone())
-    };
-    assert_eq!(offered(json!({})), [true, true]);
-    let [rename, actions] = offered(json!({
-        "rename": { "prepareSupport": true },
-        "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
-    }));
-    assert_eq!(rename["prepareProvider"], true);
-    assert_eq!(actions["codeActionKinds"][0], "quickfix");
-}

@@ -12,17 +12,43 @@ fn configure(editor: &mut Editor, settings: Value) {
     editor.notify("workspace/didChangeConfiguration", json!({ "settings": settings }));
 }
 
+fn save_and_tell(editor: &mut Editor, name: &str, contents: &str) {
+    editor.save(name, contents);
+    editor.tell_of_change(name);
+}
+
+#[test]
+fn a_change_that_the_client_does_not_tell_of_is_seen_after_its_next_message() {
+    let mut editor = Editor::new();
+    let cursor = editor.open("a.cu", OLD_CALL);
+    assert_eq!(editor.rules("a.cu"), ["removed-name"]);
+    editor.save("warplight.toml", CUDA_12);
+    editor.ask("hover", cursor);
+    assert_eq!(editor.rules("a.cu"), ["deprecated-name"]);
+}
+
+#[test]
+fn a_uri_with_its_scheme_in_capitals_has_its_configuration() {
+    let mut editor = Editor::new();
+    editor.save("warplight.toml", CUDA_12);
+    let (uri, source) = (editor.uri("a.cu").replace("file:", "FILE:"), OLD_CALL.replace('‸', ""));
+    let item = json!({ "uri": uri, "languageId": "cuda", "version": 1, "text": source });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": item }));
+    let published = editor.wait_for(|message| message["params"]["uri"] == uri);
+    assert_eq!(published["params"]["diagnostics"][0]["code"], "deprecated-name");
+}
+
 #[test]
 fn a_configuration_counts_once_it_appears_and_whenever_it_changes() {
     let mut editor = Editor::new();
     let cursor = editor.open("src/a.cu", OLD_CALL);
     assert_eq!(editor.rules("src/a.cu"), ["removed-name"]);
-    editor.save("warplight.toml", CUDA_12);
+    save_and_tell(&mut editor, "warplight.toml", CUDA_12);
     assert_eq!(editor.rules("src/a.cu"), ["deprecated-name"]);
     assert!(
         text(&editor.ask("hover", cursor)["contents"]["value"]).contains("deprecated in CUDA 12.4")
     );
-    editor.save("warplight.toml", "[check]\nexclude = [\"src\"]\n");
+    save_and_tell(&mut editor, "warplight.toml", "[check]\nexclude = [\"src\"]\n");
     assert_eq!(editor.rules("src/a.cu"), [""; 0]);
 }
 
@@ -33,13 +59,13 @@ fn a_broken_configuration_is_marked_and_its_last_good_state_holds() {
     editor.open("a.cu", OLD_CALL);
     assert_eq!(editor.rules("a.cu"), ["deprecated-name"]);
 
-    editor.save("warplight.toml", "[check]\ncuda = \"99\"\n");
+    save_and_tell(&mut editor, "warplight.toml", "[check]\ncuda = \"99\"\n");
     assert_eq!(editor.diagnostics("warplight.toml")[0]["range"]["start"]["line"], 1);
     let shown = editor.wait_for_method("window/showMessage");
     assert!(text(&shown["params"]["message"]).contains("warplight.toml:2: "), "{shown}");
     assert_eq!(editor.rules("a.cu"), ["deprecated-name"]);
 
-    editor.save("warplight.toml", "");
+    save_and_tell(&mut editor, "warplight.toml", "");
     assert!(editor.diagnostics("warplight.toml").is_empty());
     assert_eq!(editor.rules("a.cu"), ["removed-name"]);
 }
@@ -91,7 +117,7 @@ fn a_header_counts_as_it_is_in_the_editor_and_else_as_it_is_on_disk() {
         json!({ "textDocument": { "uri": editor.uri("compat.h") } }),
     );
     assert_eq!(editor.rules("a.cu"), ["removed-name"]);
-    editor.save("compat.h", shim);
+    save_and_tell(&mut editor, "compat.h", shim);
     assert!(editor.rules("a.cu").is_empty());
 }
 

@@ -63,7 +63,7 @@ impl From<Entry> for Offer {
     }
 }
 
-pub fn complete(document: &Document, offset: usize) -> Option<CompletionList> {
+pub fn complete(document: &Document, offset: usize, client: &Client) -> Option<CompletionList> {
     let code = document.code();
     let Offers { span, mut offers, may_grow } =
         c::headers(document, offset).or_else(|| match code.language_at(offset)? {
@@ -81,10 +81,19 @@ pub fn complete(document: &Document, offset: usize) -> Option<CompletionList> {
     let (range, is_incomplete) = (document.text.range(span), may_grow || offers.len() > MAX_ITEMS);
     #[expect(deprecated, reason = "clients that know no tags read the old flag")]
     let item = |(place, offer): (usize, Offer)| CompletionItem {
-        kind: Some(offer.kind),
+        kind: Some(match offer.kind {
+            CompletionItemKind::Struct if !client.takes_newer_completion_kinds => {
+                CompletionItemKind::Class
+            }
+            CompletionItemKind::Constant if !client.takes_newer_completion_kinds => {
+                CompletionItemKind::Value
+            }
+            kind => kind,
+        }),
         detail: offer.entry.as_ref().map(|entry| entry.api.to_string()),
-        tags: offer.is_obsolete.then(|| vec![CompletionItemTag::Deprecated]),
-        deprecated: offer.is_obsolete.then_some(true),
+        tags: (offer.is_obsolete && client.takes_completion_tags)
+            .then(|| vec![CompletionItemTag::Deprecated]),
+        deprecated: (offer.is_obsolete && client.takes_deprecated_flag).then_some(true),
         sort_text: Some(format!("{place:04}")),
         text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit {
             range,
@@ -106,8 +115,10 @@ pub fn resolve(mut item: CompletionItem, client: &Client) -> CompletionItem {
         let mut subjects = warplight_explain::lookup(entry.name).into_iter();
         let subject = subjects.find(|subject| subject.entries().first() == Some(&entry));
         let article = subject.as_ref().map_or_else(|| Article::from(&entry), Subject::article);
-        let content = markup(&article, client.completes_markdown);
-        item.documentation = Some(Documentation::MarkupContent(content));
+        item.documentation = Some(match client.completion_format.clone() {
+            Some(format) => Documentation::MarkupContent(markup(&article, format)),
+            None => Documentation::String(article.to_string()),
+        });
     }
     item
 }

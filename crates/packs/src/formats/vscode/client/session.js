@@ -7,14 +7,47 @@ const Connection = require("./connection.js");
 const convert = require("./convert.js");
 const features = require("./features.js");
 
+/** The numbers from 1 to `last`, by which the protocol names kinds. */
+const upTo = (/** @type {number} */ last) => ({ valueSet: Array.from({ length: last }, (_, index) => index + 1) });
+
+/** All that this client does. The server uses nothing that is not here. */
 const CAPABILITIES = {
-  workspace: { semanticTokens: { refreshSupport: true } },
+  workspace: {
+    didChangeConfiguration: {},
+    didChangeWatchedFiles: { dynamicRegistration: true },
+    semanticTokens: { refreshSupport: true },
+  },
   textDocument: {
+    synchronization: { didSave: true },
+    publishDiagnostics: { tagSupport: upTo(2) },
     hover: { contentFormat: ["markdown"] },
-    completion: { completionItem: { documentationFormat: ["markdown"] } },
-    signatureHelp: { signatureInformation: { parameterInformation: { labelOffsetSupport: true } } },
-    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
-    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix", "source.fixAll"] } } },
+    completion: {
+      completionItem: { documentationFormat: ["markdown"], tagSupport: upTo(1) },
+      completionItemKind: upTo(25),
+    },
+    signatureHelp: {
+      contextSupport: true,
+      signatureInformation: { activeParameterSupport: true, parameterInformation: { labelOffsetSupport: true } },
+    },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind: upTo(26) },
+    codeAction: {
+      codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix", "source.fixAll"] } },
+      isPreferredSupport: true,
+    },
+    semanticTokens: {
+      requests: { full: true, range: true },
+      formats: ["relative"],
+      tokenTypes: [
+        ...["namespace", "type", "function", "variable", "enumMember", "property", "keyword", "modifier"],
+        ...["macro", "label", "comment", "string", "number", "operator"],
+      ],
+      tokenModifiers: ["deprecated", "defaultLibrary", "readonly"],
+    },
+    inlayHint: {},
+    foldingRange: { lineFoldingOnly: true },
+    definition: {},
+    references: {},
+    documentHighlight: {},
     rename: { prepareSupport: true },
   },
 };
@@ -109,7 +142,25 @@ class Session {
       case "workspace/semanticTokens/refresh":
         this.#tokensChanged.fire(undefined);
         break;
+      case "client/registerCapability":
+        // Watching files is all that this client lets a server register for.
+        for (const { registerOptions } of params.registrations) {
+          for (const { globPattern } of registerOptions.watchers) this.#watch(globPattern);
+        }
+        break;
     }
+  }
+
+  /** @param {string} glob */
+  #watch(glob) {
+    const watcher = vscode.workspace.createFileSystemWatcher(glob);
+    // The protocol numbers these from 1.
+    [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].forEach((subscribe, index) => {
+      subscribe((uri) => {
+        this.#connection.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: uri.toString(), type: index + 1 }] });
+      });
+    });
+    this.#disposables.push(watcher);
   }
 }
 
