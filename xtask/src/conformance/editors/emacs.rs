@@ -39,11 +39,19 @@ pub fn run(warplight: &Path) -> Result<()> {
     let home = Home::with_pack(warplight, "emacs")?;
     let init = home.write("init.el", home.advice()?)?;
     let driver = home.write("driver.el", include_str!("emacs.el"))?;
-    let lisp = home.write("lisp.cl", "\n;; kernel void\n(defun f ())\n")?;
-    let mut emacs = home.command("emacs");
-    emacs.args(["-Q", "--batch", "--load"]).arg(&init).arg(lisp);
-    let mode = process::stdout(emacs.args(["--eval", "(princ major-mode)"]))?;
-    ensure!(mode == "lisp-mode", "Emacs opens Lisp in {mode}");
+    let own = r#"(add-to-list 'auto-mode-alist '("\\.\\(cu\\|cl\\)\\'" . c++-mode))"#;
+    for (before, name, text, wanted) in [
+        ("nil", "lisp.cl", "\n;; kernel void\n(defun f ())\n", "lisp-mode"),
+        ("nil", "a.cl", "kernel void f();\n", "warplight-opencl-mode"),
+        (own, "a.cl", "kernel void f();\n", "c++-mode"),
+        (own, "a.cu", "int n;\n", "c++-mode"),
+    ] {
+        let mut emacs = home.command("emacs");
+        emacs.args(["-Q", "--batch", "--eval", before, "--load"]).arg(&init);
+        emacs.arg(home.write(name, text)?).args(["--eval", "(princ major-mode)"]);
+        let mode = process::stdout(&mut emacs)?;
+        ensure!(mode == wanted, "after `{before}`, Emacs opens {name} in {mode}");
+    }
     PALETTE.judge(warplight, |samples| {
         let mut emacs = home.command("emacs");
         emacs.args(["-Q", "--batch", "--load"]).arg(init).arg("--load").arg(driver);

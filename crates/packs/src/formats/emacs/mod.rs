@@ -30,7 +30,8 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
                 mode = format!("warplight-{}-or-lisp-mode", vocabulary.id);
                 entry += &unless_lisp(&mode, &name);
             }
-            entry += &format!("(add-to-list 'auto-mode-alist (cons {files} '{mode}))\n");
+            // The first entry that matches wins, so one that the user has made must stay before ours.
+            entry += &format!("(add-to-list 'auto-mode-alist (cons {files} '{mode}) t)\n");
         }
     }
     let host_names = Vocabulary::unmistakable_groups(vocabularies);

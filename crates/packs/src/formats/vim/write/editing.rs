@@ -22,12 +22,14 @@ fn write_detection(Language { vocabulary, filetype, .. }: &Language, pack: &mut 
     let extensions = vocabulary.plain_extensions(pack);
     let mut script = Script::new(&format!("Vim filetype detection for {}", vocabulary.title));
     for extension in &extensions {
-        // Vim may have given the file another type already, so `:setfiletype` would do nothing.
-        let lisp = if *extension == "cl" { " && !warplight#IsLisp()" } else { "" };
-        script.push(format!(
-            "autocmd BufNewFile,BufRead *.{extension} if &filetype !=# '{filetype}'{lisp} \
-             | setlocal filetype={filetype} | endif"
-        ));
+        let event = format!("autocmd BufNewFile,BufRead *.{extension}");
+        // `:setfiletype` leaves alone a type that the user or the editor has given.
+        script.push(format!("{event} setfiletype {filetype}"));
+        if *extension == "cl" {
+            script.push(format!(
+                "{event} if warplight#IsMistakenForLisp() | setlocal filetype={filetype} | endif"
+            ));
+        }
     }
     if !extensions.is_empty() {
         pack.add(format!("ftdetect/{filetype}.vim"), script.finish());
@@ -38,27 +40,22 @@ fn write_plugin(language: &Language, pack: &mut Pack) {
     let Language { vocabulary, filetype, .. } = language;
     let mut script = Script::new(&format!("Vim filetype plugin for {}", vocabulary.title));
     script.push("if exists('b:did_ftplugin')\n  finish\nendif");
-    if let Some(base) = language.base {
-        script.push(format!("runtime! ftplugin/{base}.vim"));
-        script.push(format!("if has('nvim')\n  runtime! ftplugin/{base}.lua\nendif"));
-    }
-    script.push("let b:did_ftplugin = 1\n");
 
     let delimiters = &vocabulary.delimiters;
     let line = delimiters.line_comments.first().map(|open| format!("{open} %s"));
     let block = delimiters.block_comments.first().map(|(open, close)| format!("{open} %s {close}"));
-    if let Some(comment) = line.or(block) {
-        script.push(format!("let &l:commentstring = {}", quoted(&comment)));
-    }
+    let comment = line.or(block).map(|comment| format!(", 'commentstring': {}", quoted(&comment)));
+    script.push(format!(
+        "call warplight#SetUp('{}', {{'omnifunc': 'warplight#Complete'{}}})",
+        language.base.unwrap_or_default(),
+        comment.unwrap_or_default()
+    ));
+    script.push("let b:did_ftplugin = 1\n");
+
     let word = if vocabulary.features.ptx { r"[.%]\=\%(\w\|::\)*" } else { r"\%(\w\+::\)*\w*" };
     let shared = if language.shares { format!(", '{SHARED}'") } else { String::new() };
     script.push(format!("let b:warplight_word = '{word}'"));
     script.push(format!("let b:warplight_dictionaries = ['{filetype}'{shared}]"));
-    script.push("setlocal omnifunc=warplight#Complete\n");
-    script.push(
-        "let b:undo_ftplugin = 'setlocal commentstring< omnifunc< | unlet! b:warplight_word \
-         b:warplight_dictionaries | ' . get(b:, 'undo_ftplugin', '')",
-    );
     pack.add(format!("ftplugin/{filetype}.vim"), script.finish());
 }
 
