@@ -75,7 +75,9 @@ fn monkeytype_lists_pass_its_schema_and_hold_nothing_deprecated() {
             assert_eq!(list["name"], *name);
             let words: Vec<&str> = files[&format!("{name}.txt")].split_whitespace().collect();
             assert_eq!(list["words"], Value::from(words.clone()));
-            assert!(lengths.contains(&words.len()), "{name} has {}", words.len());
+            // With its default settings, Monkeytype skips every word that has a digit.
+            let drawn = words.iter().filter(|word| !word.contains(char::is_numeric)).count();
+            assert!(lengths.contains(&drawn), "Monkeytype draws {drawn} words of {name}");
             assert_eq!(words.iter().collect::<HashSet<_>>().len(), words.len(), "{name}");
             assert_eq!(words.iter().find(|word| deprecated.contains(*word)), None, "{name}");
         }

@@ -7,7 +7,7 @@ use warplight_syntax::Class;
 
 use crate::{Group, Pack, Usage, Vocabulary, Word};
 
-/// The lengths of the lists, and what each adds to the name.
+/// How many words of each list Monkeytype draws from, and what each list adds to the name.
 const LISTS: [(usize, &str); 2] = [(250, ""), (1000, "_1k")];
 
 const OPERATORS: &str = "+ - * / % ++ -- = += -= *= /= %= == != < <= > >= ! && || & | ^ ~ << >> \
@@ -30,19 +30,23 @@ pub fn write(vocabularies: &[Vocabulary], pack: &mut Pack) {
             write_list(&name, &words, false, pack);
         } else {
             let mut shorter = 0;
-            for (length, suffix) in LISTS {
-                if words.len() > shorter {
-                    write_list(
-                        &format!("{name}{suffix}"),
-                        &words[..length.min(words.len())],
-                        true,
-                        pack,
-                    );
+            for (drawn, suffix) in LISTS {
+                let length = length_with(drawn, &words);
+                if length > shorter {
+                    write_list(&format!("{name}{suffix}"), &words[..length], true, pack);
                 }
                 shorter = length;
             }
         }
     }
+}
+
+/// How many of `words` it takes to have `drawn` without a digit. Monkeytype skips the others unless
+/// its setting for numbers is on, or they are a custom text.
+fn length_with(drawn: usize, words: &[Word]) -> usize {
+    let has_digit = |word: &Word| word.bytes().any(|byte| byte.is_ascii_digit());
+    let mut places = (1..).zip(words).filter(|(_, word)| !has_digit(word));
+    places.nth(drawn - 1).map_or(words.len(), |(length, _)| length)
 }
 
 /// The words that are not deprecated, each once: those that were counted, and then the rest.
