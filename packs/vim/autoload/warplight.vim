@@ -24,9 +24,61 @@ augroup warplight
   autocmd OptionSet background call warplight#Underline(keys(s:underlined))
 augroup END
 
-" Whether the buffer opens as Lisp does, with a form, a comment or a reader macro.
-function! warplight#IsLisp() abort
-  return getline(nextnonblank(1)) =~# '^\s*\%([;(]\|#[|+!.-]\)'
+" Whether the editor has taken a ".cl" file for Lisp by its name alone, and the file does not open as
+" Lisp does, with a form, a comment or a reader macro.
+function! warplight#IsMistakenForLisp() abort
+  if &filetype !=# 'lisp' || getline(nextnonblank(1)) =~# '^\s*\%([;(]\|#[|+!.-]\)'
+    return 0
+  endif
+  return !s:IsSetByUser('filetype') && !(has('nvim-0.11') && s:HasUsersRule())
+endfunction
+
+" Whether vim.filetype.add() has replaced Neovim's rule for this file's name. Its own rule says
+" OpenCL of a file that opens with a C comment.
+function! s:HasUsersRule() abort
+  let l:probe = nvim_create_buf(v:false, v:true)
+  call nvim_buf_set_lines(l:probe, 0, -1, v:true, ['/* */'])
+  let l:found = luaeval('(vim.filetype.match(_A))', {'filename': expand('%:p'), 'buf': l:probe})
+  call nvim_buf_delete(l:probe, {})
+  return l:found isnot# 'opencl'
+endfunction
+
+" Whether a:option was last set from outside the editor's own files. Before 0.11, Neovim does not say
+" which file of Lua it was.
+function! s:IsSetByUser(option) abort
+  let l:origin = get(split(execute('verbose setlocal ' . a:option . '?'), "\n"), 1, '')
+  let l:is_editors = stridx(tr(l:origin, '\', '/'), tr(fnamemodify($VIMRUNTIME, ':~'), '\', '/')) >= 0
+  return !l:is_editors && l:origin !~# '^$\|^[^/\\]* Lua\>[^/\\]*$'
+endfunction
+
+" Whether the user has given a:option a value for this buffer alone.
+function! s:IsChosen(option) abort
+  return eval('&l:' . a:option) isnot# eval('&g:' . a:option) && s:IsSetByUser(a:option)
+endfunction
+
+" Runs the filetype plugins of a:base, if there is one, and then sets the options in a:defaults.
+" The user's own plugin has run by now, so each option that they have chosen stays as it is.
+function! warplight#SetUp(base, defaults) abort
+  let l:chosen = filter(getbufvar('%', '&'), 'v:key !=# "filetype" && s:IsChosen(v:key)')
+  let l:undo = [get(b:, 'undo_ftplugin', '')]
+  if !empty(a:base)
+    unlet! b:undo_ftplugin
+    execute 'runtime! ftplugin/' . a:base . '.vim'
+    if has('nvim')
+      execute 'runtime! ftplugin/' . a:base . '.lua'
+    endif
+    call add(l:undo, get(b:, 'undo_ftplugin', ''))
+  endif
+  let l:defaults = filter(copy(a:defaults), '!s:IsChosen(v:key)')
+  for [l:option, l:value] in items(extend(l:defaults, l:chosen))
+    if eval('&l:' . l:option) isnot# l:value
+      call setbufvar('%', '&' . l:option, l:value)
+    endif
+  endfor
+  call add(l:undo, 'setlocal ' . join(map(keys(a:defaults), 'v:val . "<"')))
+  call add(l:undo, 'unlet! b:warplight_word b:warplight_dictionaries')
+  " A command such as :unmap would take a bar, and all after it, for its argument.
+  let b:undo_ftplugin = join(map(l:undo, '"execute " . string(v:val)'), ' | ')
 endfunction
 
 " An 'omnifunc' for the names in the buffer's dictionaries.

@@ -5,15 +5,8 @@ scriptencoding utf-8
 if exists('b:did_ftplugin')
   finish
 endif
-runtime! ftplugin/cpp.vim
-if has('nvim')
-  runtime! ftplugin/cpp.lua
-endif
+call warplight#SetUp('cpp', {'omnifunc': 'warplight#Complete', 'commentstring': '// %s'})
 let b:did_ftplugin = 1
 
-let &l:commentstring = '// %s'
 let b:warplight_word = '\%(\w\+::\)*\w*'
 let b:warplight_dictionaries = ['nvshmem', 'host-apis']
-setlocal omnifunc=warplight#Complete
-
-let b:undo_ftplugin = 'setlocal commentstring< omnifunc< | unlet! b:warplight_word b:warplight_dictionaries | ' . get(b:, 'undo_ftplugin', '')

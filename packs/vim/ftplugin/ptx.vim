@@ -5,11 +5,8 @@ scriptencoding utf-8
 if exists('b:did_ftplugin')
   finish
 endif
+call warplight#SetUp('', {'omnifunc': 'warplight#Complete', 'commentstring': '// %s'})
 let b:did_ftplugin = 1
 
-let &l:commentstring = '// %s'
 let b:warplight_word = '[.%]\=\%(\w\|::\)*'
 let b:warplight_dictionaries = ['ptx']
-setlocal omnifunc=warplight#Complete
-
-let b:undo_ftplugin = 'setlocal commentstring< omnifunc< | unlet! b:warplight_word b:warplight_dictionaries | ' . get(b:, 'undo_ftplugin', '')
