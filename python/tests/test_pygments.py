@@ -52,6 +52,19 @@ def test_we_claim_gpu_files_and_no_others() -> None:
     assert not isinstance(guess_lexer("Some plain words."), WarplightLexer)
 
 
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("cuda", "__global__ void k() { threadIdx.x; }"),
+        ("hip", "#include <hip/hip_runtime.h>\n__global__ void k() { hipFree(0); }"),
+        ("opencl", "__kernel void k(__global int *a) { a[get_global_id(0)] = 0; }"),
+        ("ptx", ".version 8.0\n.target sm_80\n.entry k() { ret; }"),
+    ],
+)
+def test_each_lexer_rates_its_own_language(language: str, code: str) -> None:
+    assert get_lexer_by_name(f"warplight-{language}").analyse_text(code) == 0.9
+
+
 @pytest.mark.parametrize("formatter", ["html", "latex", "terminal", "terminal256", "svg", "rtf"])
 def test_formatters_accept_a_deprecated_name(formatter: str) -> None:
     lexer, code = get_lexer_by_name("warplight-cuda"), "cudaThreadExit();"

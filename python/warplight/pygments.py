@@ -6,7 +6,7 @@ plug-in. Where it has none, the plain name works too.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import ClassVar
 
 from pygments.lexer import Lexer
@@ -67,11 +67,20 @@ class WarplightLexer(Lexer):
         return zip(*_core.tiles(text, self.language, _TYPES, Whitespace))
 
 
-def _rating(text: str, language: str, filename: str) -> float:
-    if _core.detect(text, None) == language:
-        return 0.9
-    # This wins a tie for the extension, and is less than plain text gets when nothing is known.
-    return 0.005 if _core.detect(text, filename) == language else 0.0
+def _rater(language: str, filename: str) -> Callable[[str], float]:
+    """Returns an ``analyse_text``, which must be a plain function.
+
+    Pygments calls what it finds in the class body and takes any exception for a score of 0. A
+    ``staticmethod`` cannot be called that way before Python 3.10.
+    """
+
+    def rate(text: str) -> float:
+        if _core.detect(text, None) == language:
+            return 0.9
+        # This wins a tie for the extension, and is less than plain text gets when nothing is known.
+        return 0.005 if _core.detect(text, filename) == language else 0.0
+
+    return rate
 
 
 class CudaLexer(WarplightLexer):
@@ -81,10 +90,7 @@ class CudaLexer(WarplightLexer):
     language = "cuda"
     aliases = ("warplight-cuda",)
     filenames = ("*.cu", "*.cuh")
-
-    @staticmethod
-    def analyse_text(text: str) -> float:
-        return _rating(text, "cuda", "file.cu")
+    analyse_text = _rater(language, "file.cu")
 
 
 class HipLexer(WarplightLexer):
@@ -94,10 +100,7 @@ class HipLexer(WarplightLexer):
     language = "hip"
     aliases = ("warplight-hip", "hip")
     filenames = ("*.hip",)
-
-    @staticmethod
-    def analyse_text(text: str) -> float:
-        return _rating(text, "hip", "file.hip")
+    analyse_text = _rater(language, "file.hip")
 
 
 class OpenClLexer(WarplightLexer):
@@ -107,10 +110,7 @@ class OpenClLexer(WarplightLexer):
     language = "opencl"
     aliases = ("warplight-opencl", "opencl")
     filenames = ("*.cl", "*.clcpp", "*.ocl", "*.opencl")
-
-    @staticmethod
-    def analyse_text(text: str) -> float:
-        return _rating(text, "opencl", "file.cl")
+    analyse_text = _rater(language, "file.cl")
 
 
 class PtxLexer(WarplightLexer):
@@ -120,10 +120,7 @@ class PtxLexer(WarplightLexer):
     language = "ptx"
     aliases = ("warplight-ptx",)
     filenames = ("*.ptx",)
-
-    @staticmethod
-    def analyse_text(text: str) -> float:
-        return _rating(text, "ptx", "file.ptx")
+    analyse_text = _rater(language, "file.ptx")
 
 
 class OpenShmemLexer(WarplightLexer):

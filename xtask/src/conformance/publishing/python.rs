@@ -20,7 +20,22 @@ pub fn tests(_warplight: &Path) -> Result<()> {
     let example = workspace::documented_code("python.md", "python")?;
     copy_into(environment.directory.path(), "examples")?;
     judge(environment.python().args(["-c", &example]))?;
-    judge(environment.python().args(["-m", "mypy.stubtest", "warplight._core"])).map(drop)
+    judge(environment.python().args(["-m", "mypy.stubtest", "warplight._core"]))?;
+    tests_on_oldest_python()
+}
+
+/// The same wheel in the oldest Python that it claims, with the last tools that run there.
+fn tests_on_oldest_python() -> Result<()> {
+    let environment = Environment { directory: tempfile::tempdir()? };
+    let top = environment.directory.path();
+    run_in(top, crate::tools::conda("python", "3.9")?.join("python"), "-m venv .")?;
+    let install =
+        ["-m", "pip", "install", "-q", "pytest==8.4.2", "pygments==2.19.2", "ipython==8.18.1"];
+    process::stdout(environment.python().args(install).arg(wheel()?))?;
+    copy_into(top, "python/tests")?;
+    let said = judge(environment.python().args(["-m", "pytest", "-q", "tests"]))?;
+    println!("  Python 3.9: {}", said.lines().last().unwrap_or_default());
+    Ok(())
 }
 
 pub fn lint(_warplight: &Path) -> Result<()> {
