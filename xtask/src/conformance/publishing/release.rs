@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{judge, run_in};
 use crate::{process, tools, workspace};
@@ -25,6 +25,16 @@ const COMPLETERS: [(&str, &str); 3] = [
            zpty -r shell seen '*ready*'; zpty -wn shell $'warplight highlight --format \t'
            zpty -r shell seen '*svg*'; zpty -d shell; echo $seen"#,
     ),
+];
+
+/// The first major version of each action that declares Node 24. GitHub has retired Node 20, and
+/// actionlint does not know of that.
+const FIRST_ON_CURRENT_NODE: [(&str, u32); 5] = [
+    ("actions/checkout", 5),
+    ("actions/download-artifact", 7),
+    ("actions/setup-python", 6),
+    ("actions/upload-artifact", 6),
+    ("PyO3/maturin-action", 1),
 ];
 
 pub fn shells(warplight: &Path) -> Result<()> {
@@ -57,5 +67,14 @@ pub fn shells(warplight: &Path) -> Result<()> {
 pub fn workflow(_warplight: &Path) -> Result<()> {
     tools::debian(&["shellcheck"])?;
     let actionlint = tools::conda("actionlint", "1.7.12")?.join("actionlint");
-    run_in(workspace::root(), actionlint, ".github/workflows/release.yml").map(drop)
+    let file = ".github/workflows/release.yml";
+    run_in(workspace::root(), actionlint, file)?;
+    let workflow = workspace::read(&workspace::root().join(file))?;
+    for (_, used) in workflow.lines().filter_map(|line| line.split_once("uses: ")) {
+        let (action, major) = used.split_once("@v").context("an action has no major version")?;
+        let known = FIRST_ON_CURRENT_NODE.iter().find(|(name, _)| *name == action);
+        let (_, first) = known.with_context(|| format!("find out which Node {action} runs on"))?;
+        ensure!(major.parse::<u32>()? >= *first, "{used} runs on a retired Node; use v{first}");
+    }
+    Ok(())
 }
