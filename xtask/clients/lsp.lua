@@ -115,6 +115,84 @@ local function completions(text)
   end
 end
 
+--- The colour in which each character of the window is drawn, by its line and column.
+local function drawn()
+  vim.cmd("redraw!")
+  local colours = {}
+  for line, text in ipairs(vim.api.nvim_buf_get_lines(0, 0, -1, false)) do
+    for column in text:gmatch("()%S") do
+      local cell = vim.fn.screenpos(0, line, column)
+      colours[line .. ":" .. column] = vim.api.nvim__inspect_cell(1, cell.row - 1, cell.col - 1)[2].foreground
+    end
+  end
+  return colours
+end
+
+--- What the pack colours stays so under the tokens, in the default scheme and after it is loaded again.
+local function colours()
+  vim.o.lines, vim.o.columns, vim.o.termguicolors = 80, 200, true
+  -- The first call starts the recording of colours.
+  vim.api.nvim__inspect_cell(1, 0, 0)
+  for name, word in pairs({ ["kernel.cu"] = "threadIdx", ["blur.cl"] = "xyz", ["scale.ptx"] = "%r4" }) do
+    vim.lsp.semantic_tokens.enable(false)
+    open(name)
+    local plain, before = vim.api.nvim_get_hl(0, { name = "Normal" }).fg, drawn()
+    local line, column = go(word)
+    assert((before[line + 1 .. ":" .. column + 1] or plain) ~= plain, "the pack does not colour " .. word)
+    vim.lsp.semantic_tokens.enable(true)
+    expect("the tokens of " .. name, function()
+      vim.cmd("redraw!")
+      return #vim.inspect_pos(0, line, column).semantic_tokens > 0
+    end)
+    expect_equal("the colours of " .. name, {}, function()
+      local after, lost = drawn(), {}
+      for place, colour in pairs(before) do
+        lost[place] = colour ~= plain and after[place] ~= colour or nil
+      end
+      return lost
+    end)
+    vim.cmd("colorscheme default")
+  end
+end
+
+--- A file with no GPU code is as it would be without warplight, until it gains some.
+local function plain_files()
+  for name, omnifunc in pairs({ ["plain.c"] = "ccomplete#Complete", ["plain.cpp"] = "ccomplete#Complete", ["plain.py"] = false }) do
+    vim.fn.writefile({ "x = min(a, b);" }, name)
+    vim.cmd("silent edit " .. name)
+    local buffer, wanted = vim.api.nvim_get_current_buf(), { 0, "", omnifunc or vim.bo.omnifunc }
+    -- A file that is opened later has its client later.
+    vim.cmd("silent! bwipeout ring.c")
+    open("ring.c")
+    vim.cmd("silent buffer " .. buffer)
+    expect_equal("no server for " .. name, wanted, function()
+      return { #vim.lsp.get_clients({ bufnr = 0 }), vim.fn.maparg("K", "n"), vim.bo.omnifunc }
+    end)
+  end
+  vim.cmd("silent edit plain.c")
+  vim.fn.setline(1, "void f() { cudaThreadExit(); }")
+  vim.cmd("silent write")
+  expect_equal("a finding once a file has GPU code", { "removed-name cudaThreadExit" }, findings)
+  vim.fn.writefile({ 'setup(flags=["-arch=sm_35"])' }, "setup.py")
+  open("setup.py")
+  expect_equal("a finding in a build file", { "unsupported-architecture sm_35" }, findings)
+end
+
+--- Returns once the server has not been woken for longer than it ever waits to look at its files.
+local function until_asleep()
+  local server = vim.iter(vim.api.nvim_get_proc_children(vim.fn.getpid())):find(function(child)
+    return vim.fn.readfile(("/proc/%d/comm"):format(child))[1] == "warplight"
+  end)
+  local function switches()
+    return table.concat(vim.fn.readfile(("/proc/%d/status"):format(server))):match("%Avoluntary_ctxt_switches:%s*(%d+)")
+  end
+  expect("an idle server that sleeps", function()
+    local before = assert(switches())
+    vim.wait(5500)
+    return switches() == before, "one that wakes"
+  end)
+end
+
 local function cuda()
   open("kernel.cu")
   expect_equal("a finding", { "removed-name cudaThreadSynchronize" }, findings)
@@ -150,7 +228,13 @@ local function cuda()
   go("cudaFree")
   vim.cmd("normal! I/* é😀 */ cudaThreadExit(); ")
   expect_equal("a finding as one types", { "removed-name cudaThreadExit" }, findings)
-  vim.fn.writefile({ "[check]", 'cuda = "12.4"' }, "warplight.toml")
+  until_asleep()
+  local configuration = vim.fn.bufadd("warplight.toml")
+  vim.fn.bufload(configuration)
+  vim.api.nvim_buf_set_lines(configuration, 0, -1, false, { "[check]", 'cuda = "12.4"' })
+  vim.api.nvim_buf_call(configuration, function()
+    vim.cmd("silent write")
+  end)
   expect_equal("a new configuration", { "deprecated-name cudaThreadExit" }, findings)
   local settings = { warplight = { cuda = "13.0" } }
   vim.lsp.get_clients({ bufnr = 0 })[1]:notify("workspace/didChangeConfiguration", { settings = settings })
@@ -201,6 +285,8 @@ local function ptx()
 end
 
 local ok, failure = xpcall(function()
+  colours()
+  plain_files()
   cuda()
   hosts()
   ptx()

@@ -62,34 +62,62 @@ impl Editor {
             };
             Some((folder.join(name).components().collect(), file.contents))
         });
-        let plugin = (self == Self::Neovim)
-            .then(|| (folder.join("plugin").join("warplight.lua"), server::neovim_plugin().into()));
-        files.chain(plugin).collect()
+        // lazy.nvim drops `site` from the package path, but keeps it in the runtime path.
+        let plugin = (self == Self::Neovim).then(|| {
+            let path = neovim(home).join("site/plugin/warplight.lua");
+            (path.components().collect(), server::neovim_plugin().into())
+        });
+        files.chain(plugin).chain(self.settings(home)).collect()
     }
 
     fn helix_files(self, home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
         let folder = self.folder(home);
-        let languages = match self.setup(home) {
-            Setup::Tables { ours, .. } => ours,
-            _ => folder.join(LANGUAGES),
-        };
         let queries =
             helix::queries(&warplight_packs::catalog()).into_iter().map(|(name, text)| {
                 (folder.join("runtime/queries").join(name).components().collect(), text.into())
             });
-        queries.chain([(languages, helix::languages().into())]).collect()
+        queries.chain(self.settings(home)).collect()
+    }
+
+    /// Our settings for the editor. If the user has that file already, they go beside the records.
+    fn settings(self, home: &Home) -> Option<(PathBuf, Vec<u8>)> {
+        let text = match self {
+            Self::Helix => helix::languages(),
+            Self::Kate => KATE_SERVERS.into(),
+            _ => return None,
+        };
+        let path = match self.setup(home) {
+            Setup::Tables { ours, .. } => ours,
+            _ => self.settings_file(home),
+        };
+        Some((path, text.into()))
+    }
+
+    /// The one file of such settings that Helix or Kate reads. It cannot include another.
+    fn settings_file(self, home: &Home) -> PathBuf {
+        let folder = match (self, home.system) {
+            (Self::Helix, _) => return self.folder(home).join("languages.toml"),
+            (_, System::Unix) => home.xdg_config(),
+            (_, System::MacOs) => home.root.join("Library/Preferences"),
+            (_, System::Windows) => home.native_data(),
+        };
+        folder.join("kate/lspclient/settings.json").components().collect()
     }
 
     pub fn setup(self, home: &Home) -> Setup {
         let folder = self.folder(home);
         match self {
-            Self::Vim | Self::Neovim | Self::Sublime | Self::Kate => Setup::Nothing,
-            // Helix reads one file of languages, and that cannot include another.
-            Self::Helix if is_users(&folder.join(LANGUAGES), self, home) => Setup::Tables {
-                ours: home.own_data().join("helix").join(LANGUAGES),
-                theirs: folder.join(LANGUAGES),
-            },
-            Self::Helix => Setup::Nothing,
+            Self::Vim | Self::Neovim | Self::Sublime => Setup::Nothing,
+            Self::Helix | Self::Kate => {
+                let theirs = self.settings_file(home);
+                let name = theirs.file_name().expect("it is the path of a file");
+                let ours = home.own_data().join(self.to_string()).join(name);
+                if is_users(&theirs, self, home) {
+                    Setup::Tables { ours, theirs }
+                } else {
+                    Setup::Nothing
+                }
+            }
             Self::Vscode => Setup::Extension(folder.join(VSIX)),
             Self::Bat => Setup::Command("bat cache --build"),
             Self::Emacs => {
@@ -138,7 +166,14 @@ impl Editor {
 }
 
 const VSIX: &str = "warplight.vsix";
-const LANGUAGES: &str = "languages.toml";
+
+/// Kate picks a language server by the name of the highlighting, and `.cu` files were `C++` before.
+const KATE_SERVERS: &str = r#"{
+  "servers": {
+    "cuda": { "use": "c", "highlightingModeRegex": "^CUDA C\\+\\+$" }
+  }
+}
+"#;
 
 fn vim(home: &Home) -> PathBuf {
     if home.system == System::Windows {

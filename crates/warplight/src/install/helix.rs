@@ -11,15 +11,21 @@ use warplight_packs::{GENERATED, Group, Usage, Vocabulary};
 
 use super::server;
 
-/// Helix's name for each language, with its vocabulary. Its own `opencl` has
-/// another grammar, and must keep its queries.
+/// Helix's name for each language, with its vocabulary. Its own `opencl`, and the `ptx` that it has
+/// gained since 25.07, have other grammars and must keep their queries.
 const LANGUAGES: [(&str, &str); 4] =
-    [("cuda", "cuda"), ("hip", "hip"), ("opencl-c", "opencl"), ("ptx", "ptx")];
+    [("cuda", "cuda"), ("hip", "hip"), ("opencl-c", "opencl"), ("ptx-isa", "ptx")];
 
 const OVER_CPP: &str = r#"grammar = "cpp"
 comment-token = "//"
 block-comment-tokens = { start = "/*", end = "*/" }
-indent = { tab-width = 4, unit = "    " }"#;
+indent = { tab-width = 2, unit = "  " }"#;
+
+/// A language cannot inherit from `cpp`, which `.cu` files were before, so it needs its own debugger.
+const DEBUGGER: &str = include_str!("helix-debugger.toml");
+
+/// The kinds of queries in which a language is no different from `cpp`.
+const INHERITED: [&str; 5] = ["indents", "locals", "rainbows", "tags", "textobjects"];
 
 /// Helix asks only the first server that offers a feature, and outside PTX ours has nothing for these.
 const BEFORE_CLANGD: &str = r#"{ name = "warplight", except-features = ["rename-symbol", "goto-definition", "goto-reference", "document-highlight"] }"#;
@@ -53,6 +59,7 @@ const PTX_BASE: &str = "(comment) @comment
 pub fn languages() -> String {
     let languages = include_str!("helix.toml")
         .replace("@OVER_CPP@", OVER_CPP)
+        .replace("@DEBUGGER@", DEBUGGER.trim_end())
         .replace("@BEFORE_CLANGD@", BEFORE_CLANGD);
     format!(
         "# Written by `warplight install helix`, for Helix 25.07 and later.\n\n{}{languages}",
@@ -81,8 +88,7 @@ pub fn queries(vocabularies: &[Vocabulary]) -> Vec<(String, String)> {
         if !is_ptx {
             let injections = inherited.clone() + &MACRO_BODIES.replace("LANGUAGE", name);
             files.push((format!("{name}/injections.scm"), injections));
-            files.push((format!("{name}/indents.scm"), inherited.clone()));
-            files.push((format!("{name}/textobjects.scm"), inherited));
+            files.extend(INHERITED.map(|kind| (format!("{name}/{kind}.scm"), inherited.clone())));
         }
     }
     files

@@ -50,8 +50,9 @@ fn uninstalling_leaves_the_home_as_it_was() {
         ("emacs", ".local/share/warplight/emacs/warplight.el"),
         ("kate", ".local/share/org.kde.syntax-highlighting/syntax/warplight-ptx.xml"),
         ("nano", PTX),
-        ("neovim", ".local/share/nvim/site/pack/warplight/start/warplight/plugin/warplight.lua"),
+        ("neovim", ".local/share/nvim/site/plugin/warplight.lua"),
         ("helix", ".config/helix/languages.toml"),
+        ("kate", ".config/kate/lspclient/settings.json"),
     ] {
         let home = Sandbox::new();
         let run = |arguments: String| Run::of(home.command(&arguments).env("PATH", home.path("")));
@@ -78,6 +79,45 @@ fn the_users_own_languages_for_helix_are_left_to_them() {
     assert!(home.read(ours).contains("[language-server.warplight]"));
     assert!(home.run("uninstall helix").success().contains("take warplight's tables out of"));
     assert_eq!(home.read(theirs), "# mine");
+}
+
+#[test]
+fn helix_keeps_the_languages_that_have_grammars_of_their_own() {
+    let home = Sandbox::new();
+    home.run("install helix").success();
+    for language in ["opencl", "ptx"] {
+        assert!(!home.path(".config/helix/runtime/queries").join(language).exists());
+        let table = format!("name = \"{language}\"");
+        assert!(!home.read(".config/helix/languages.toml").contains(&table));
+    }
+}
+
+#[test]
+fn a_file_of_the_users_among_the_editors_own_is_neither_overwritten_nor_removed() {
+    for (editor, theirs, said) in [
+        ("neovim", ".local/share/nvim/site/plugin/warplight.lua", "is not warplight's"),
+        ("helix", ".config/helix/runtime/queries/cuda/tags.scm", "is not warplight's"),
+        ("kate", ".config/kate/lspclient/settings.json", "is yours, so merge"),
+    ] {
+        let home = Sandbox::new().with(theirs, "mine");
+        let run = home.run(&format!("install {editor}"));
+        assert!(run.stdout.contains(said) || run.stderr.contains(said), "{run:?}");
+        home.run(&format!("uninstall {editor}")).success();
+        assert_eq!(home.read(theirs), "mine");
+    }
+}
+
+#[test]
+fn the_plugin_that_release_0_1_put_in_neovims_package_is_moved_or_removed() {
+    let old = ".local/share/nvim/site/pack/warplight/start/warplight/plugin/warplight.lua";
+    for arguments in ["install neovim", "uninstall neovim"] {
+        let home = Sandbox::new().with(old, "old");
+        let record =
+            FROZEN_RECORD.replace(PTX, old).replace("HOME/", &home.path("").to_string_lossy());
+        let home = home.with(&RECORD.replace("nano", "neovim"), record);
+        home.run(arguments).success();
+        assert!(!home.path(old).exists(), "{arguments}");
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::spans::{self, Span};
 use super::terminal;
 use super::tmux::{self, Window};
 use crate::product::Token;
-use crate::tools;
+use crate::{process, tools};
 
 /// The scope of each class.
 const SCOPES: [(&str, &str); 11] = [
@@ -62,6 +62,14 @@ pub fn run(warplight: &Path) -> Result<()> {
         })?;
     }
     println!("  helix starts the server, and shows a finding and a hover");
+
+    let debugger = |language| -> Result<String> {
+        let health = process::stdout(home.command(&program).args(["--health", language]))?;
+        Ok(health.split("Configured ").filter(|part| part.starts_with("debug adapter")).collect())
+    };
+    let (of_cpp, of_cuda) = (debugger("cpp")?, debugger("cuda")?);
+    ensure!(of_cpp.contains("lldb-dap") && of_cuda == of_cpp, "CUDA's debugger is {of_cuda}");
+    println!("  helix has C++'s debugger for CUDA");
 
     configure("lsp.enable = false\n")?;
     let (samples, mut failures) = (samples::all(warplight)?, Vec::new());

@@ -18,14 +18,21 @@ pub struct Home {
 
 impl Home {
     pub fn with_pack(warplight: &Path, editor: &str) -> Result<Self> {
-        let mut home = Self::empty()?;
-        home.said = process::stdout(home.command(warplight).args(["install", editor]))?;
-        Ok(home)
+        Self::empty()?.installing(warplight, editor)
+    }
+
+    pub fn installing(mut self, warplight: &Path, editor: &str) -> Result<Self> {
+        self.said = process::stdout(self.command(warplight).args(["install", editor]))?;
+        Ok(self)
     }
 
     pub fn empty() -> Result<Self> {
         // Homes have spaces in their names, and every line that we give the user must bear that.
-        Ok(Self { root: TempDir::with_prefix("a home")?, said: String::new() })
+        Self::named("a home")
+    }
+
+    pub fn named(prefix: &str) -> Result<Self> {
+        Ok(Self { root: TempDir::with_prefix(prefix)?, said: String::new() })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -12,6 +12,7 @@ pub mod installed;
 mod judge;
 pub mod kate;
 pub mod latex;
+mod lazy;
 pub mod nano;
 pub mod npm;
 pub mod originals;

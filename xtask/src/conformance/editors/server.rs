@@ -12,23 +12,32 @@ use nix::unistd::Pid;
 use serde_json::json;
 
 use super::home::Home;
-use super::npm;
+use super::{lazy, npm};
 use crate::{process, tools, workspace};
 
 pub fn neovim(warplight: &Path) -> Result<()> {
     let program = tools::neovim()?;
-    let home = home_with_examples(warplight, "neovim")?;
-    home.write("script.lua", include_str!("../../../clients/lsp.lua"))?;
-    let mut neovim = home.command(program);
-    neovim.args(["--headless", "-n", "-c", "autocmd VimEnter * ++nested luafile ~/script.lua"]);
-    let passed = process::stdout(neovim.current_dir(home.path("project")))?;
-    println!("  Neovim: {} checks hold", passed.trim().parse::<u32>().context("it ended early")?);
+    for (name, home) in [
+        ("Neovim", Home::with_pack(warplight, "neovim")?),
+        ("Neovim with lazy.nvim", lazy::home(warplight)?),
+    ] {
+        copy_examples(&home)?;
+        home.write("script.lua", include_str!("../../../clients/lsp.lua"))?;
+        let mut neovim = home.command(&program);
+        neovim.args(["--headless", "-n", "-c", "autocmd VimEnter * ++nested luafile ~/script.lua"]);
+        let passed = process::stdout(neovim.current_dir(home.path("project")))?;
+        println!(
+            "  {name}: {} checks hold",
+            passed.trim().parse::<u32>().context("it ended early")?
+        );
+    }
     Ok(())
 }
 
 pub fn eglot(warplight: &Path) -> Result<()> {
     tools::debian(&["emacs-nox", "elpa-eglot"])?;
-    let home = home_with_examples(warplight, "emacs")?;
+    let home = Home::with_pack(warplight, "emacs")?;
+    copy_examples(&home)?;
     let lines = workspace::documented_code("language-server.md", "elisp")?;
     let script = include_str!("../../../clients/lsp.el");
     let (heading, script) = script.split_once('\n').unwrap_or_default();
@@ -102,12 +111,6 @@ impl Drop for Group {
         let _ = killpg(Pid::from_raw(self.0.id() as i32), Signal::SIGKILL);
         let _ = self.0.wait();
     }
-}
-
-fn home_with_examples(warplight: &Path, editor: &str) -> Result<Home> {
-    let home = Home::with_pack(warplight, editor)?;
-    copy_examples(&home)?;
-    Ok(home)
 }
 
 fn copy_examples(home: &Home) -> Result<()> {
