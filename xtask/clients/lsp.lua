@@ -133,10 +133,11 @@ local function colours()
   vim.o.lines, vim.o.columns, vim.o.termguicolors = 80, 200, true
   -- The first call starts the recording of colours.
   vim.api.nvim__inspect_cell(1, 0, 0)
+  local plain, quoted = vim.api.nvim_get_hl(0, { name = "Normal" }).fg, vim.api.nvim_get_hl(0, { name = "String" }).fg
   for name, word in pairs({ ["kernel.cu"] = "threadIdx", ["blur.cl"] = "xyz", ["scale.ptx"] = "%r4" }) do
     vim.lsp.semantic_tokens.enable(false)
     open(name)
-    local plain, before = vim.api.nvim_get_hl(0, { name = "Normal" }).fg, drawn()
+    local before = drawn()
     local line, column = go(word)
     assert((before[line + 1 .. ":" .. column + 1] or plain) ~= plain, "the pack does not colour " .. word)
     vim.lsp.semantic_tokens.enable(true)
@@ -147,7 +148,8 @@ local function colours()
     expect_equal("the colours of " .. name, {}, function()
       local after, lost = drawn(), {}
       for place, colour in pairs(before) do
-        lost[place] = colour ~= plain and after[place] ~= colour or nil
+        -- Code in a string is meant to stop looking like a string.
+        lost[place] = colour ~= plain and colour ~= quoted and after[place] ~= colour or nil
       end
       return lost
     end)

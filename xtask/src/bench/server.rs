@@ -103,17 +103,12 @@ fn with_more_kernels(module: &str, len: usize) -> Result<String> {
     Ok(grown)
 }
 
-fn hundred_files() -> Result<Vec<PathBuf>> {
-    let mut files = Tree::Cutlass.sources()?;
-    fastrand::Rng::with_seed(1).shuffle(&mut files);
-    files.truncate(100);
-    Ok(files)
-}
-
 fn idle(warplight: &Path) -> Result<()> {
     const SECONDS: u32 = 20;
     let mut server = Server::start(warplight, "lsp")?;
-    for file in hundred_files()? {
+    // An edited header would bring more diagnostics, and the server would wait for us to read them.
+    let is_program = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "cu");
+    for file in Tree::Cutlass.sources()?.into_iter().filter(is_program).take(100) {
         server.open(&file, &(workspace::read(&file)? + OLD_CALL))?;
     }
     // The server looks at its files once after the last message, within five seconds.
@@ -121,13 +116,15 @@ fn idle(warplight: &Path) -> Result<()> {
     let before = server.cpu_milliseconds()?;
     sleep(Duration::from_secs(SECONDS.into()));
     let spent = (server.cpu_milliseconds()? - before) / f64::from(SECONDS);
-    heading("Idle, with 100 files of CUTLASS open and their headers read");
+    heading("Idle, with 100 programs of CUTLASS open and their headers read");
     judged("CPU time in a second", spent, "ms", Target::AtMost(0.01));
     Ok(())
 }
 
 fn memory(warplight: &Path) -> Result<()> {
-    let files = hundred_files()?;
+    let mut files = Tree::Cutlass.sources()?;
+    fastrand::Rng::with_seed(1).shuffle(&mut files);
+    files.truncate(100);
     let (mut server, mut len) = (Server::start(warplight, "lsp")?, 0);
     for file in &files {
         let text = workspace::read(file)?;

@@ -1,6 +1,7 @@
 //! The Kate pack in KDE's highlighter, installed in a scratch home, and in pandoc.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -12,6 +13,7 @@ use super::cases::Reach;
 use super::home::Home;
 use super::palette::{Palette, id, id_if_needed};
 use super::samples::Sample;
+use super::tmux::Window;
 use super::{spans, terminal};
 use crate::{process, tools};
 
@@ -43,6 +45,7 @@ const CLASSES: [&str; 13] =
 pub fn kate(warplight: &Path) -> Result<()> {
     tools::debian(&["libkf5syntaxhighlighting-tools"])?;
     let home = Home::with_pack(warplight, "kate")?;
+    keeps_clangd(&home)?;
     let mut theme = json!({ "metadata": { "name": "judge", "revision": 1 } });
     for (number, style) in KATE.names().into_iter().enumerate() {
         theme["text-styles"][style]["text-color"] = terminal::color(number).into();
@@ -56,6 +59,24 @@ pub fn kate(warplight: &Path) -> Result<()> {
         terminal::spans(&sample.text, &process::stdout(kate.arg(&sample.path))?, &KATE.names())
     };
     KATE.judge(warplight, |samples| samples.par_iter().map(colour).collect())
+}
+
+/// Kate itself, with no screen, must start what is called `clangd` for a `.cu` file.
+fn keeps_clangd(home: &Home) -> Result<()> {
+    tools::debian(&["kate", "tmux"])?;
+    let clangd = home.write("bin/clangd", "#!/bin/sh\n: > \"$HOME/started\"\n")?;
+    fs::set_permissions(&clangd, fs::Permissions::from_mode(0o755))?;
+    // Kate asks before it runs a command line that the user has not allowed.
+    let flags = "-log=error --background-index --limit-results=500 --completion-style=bundled";
+    let allowed = format!("[lspclient]\nAllowedServerCommandLines={} {flags}\n", clangd.display());
+    home.write(".config/katerc", &allowed)?;
+    home.write("a.cu", "int n;\n")?;
+    let path = format!("PATH={}:/usr/bin:/bin", home.path("bin").display());
+    let kate = ["env", "QT_QPA_PLATFORM=offscreen", &path, "kate", "--block", "--new", "a.cu"];
+    Window::open(home, &kate, (120, 30))?
+        .wait_for("clangd", || Ok(home.path("started").exists()))?;
+    println!("  Kate starts clangd for a .cu file");
+    Ok(())
 }
 
 fn title(id: &str) -> String {
