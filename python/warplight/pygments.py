@@ -6,8 +6,8 @@ plug-in. Where it has none, the plain name works too.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import ClassVar
+from collections.abc import Iterator
+from typing import Any, ClassVar
 
 from pygments.lexer import Lexer
 from pygments.token import (
@@ -67,11 +67,12 @@ class WarplightLexer(Lexer):
         return zip(*_core.tiles(text, self.language, _TYPES, Whitespace))
 
 
-def _rater(language: str, filename: str) -> Callable[[str], float]:
+def _rater(language: str, filename: str) -> Any:
     """Returns an ``analyse_text``, which must be a plain function.
 
     Pygments calls what it finds in the class body and takes any exception for a score of 0. A
-    ``staticmethod`` cannot be called that way before Python 3.10.
+    ``staticmethod`` cannot be called that way before Python 3.10. The result is ``Any`` because
+    mypy would take a function for a method.
     """
 
     def rate(text: str) -> float:

@@ -114,7 +114,7 @@ fn the_plugin_that_release_0_1_put_in_neovims_package_is_moved_or_removed() {
         let home = Sandbox::new().with(old, "old");
         let record =
             FROZEN_RECORD.replace(PTX, old).replace("HOME/", &home.path("").to_string_lossy());
-        let home = home.with(&RECORD.replace("nano", "neovim"), record);
+        let home = home.with(RECORD.replace("nano", "neovim"), record);
         home.run(arguments).success();
         assert!(!home.path(old).exists(), "{arguments}");
     }
