@@ -70,6 +70,28 @@ fn some_types_are_only_for_instructions() {
 }
 
 #[test]
+fn a_kernels_parameter_may_be_hidden() {
+    let source = ".version 8.8\n.target sm_80\n.entry k(.hidden .param .u32 n) { ret; }";
+    assert_eq!(shown("k.ptx", source, ""), "");
+    assert_snapshot!(shown("k.ptx", &source.replace("8.8", "8.7"), ""), @"error ptx-version at .hidden: `.hidden` needs .version 8.8 or later, not 8.7");
+}
+
+#[test]
+fn what_ptxas_accepts_beyond_the_manual_is_no_error() {
+    for statement in [
+        "ldmatrix.sync.aligned.m8n8.x8.shared.b16 {%r0, %r1, %r2, %r3}, [%rd0];",
+        "stmatrix.sync.aligned.m8n8.x128.b16 [%rd0], {%r0};",
+        "sust.p.4d.b32.trap [%rd0, {%r0, %r1, %r2, %r3}], %r0;",
+        "sust.p.5d.b32.trap [%rd0, {%r0, %r1, %r2, %r3}], %r0;",
+        "suld.b.1d_buffer.b32.trap %r0, [%rd0, {%r1}];",
+        "sured.b.add.4d.u32.trap [%rd0, {%r0, %r1, %r2, %r3}], %r0;",
+        "fence.proxy.async::generic.acq_rel.gpu [%rd0], 128;",
+    ] {
+        assert_eq!(on("9.0", "sm_90", statement), "");
+    }
+}
+
+#[test]
 fn a_known_pragma_has_its_gate() {
     assert_snapshot!(check(r#".pragma "nounroll", "", "used_bytes_mask 0xf";"#), @"error ptx-version at used_bytes_mask: `used_bytes_mask` needs .version 8.3 or later, not 8.0");
 }
