@@ -18,7 +18,11 @@ pub fn with_successor(message: String, place: &Use, trial: &Trial) -> Wording {
         None => return Wording::new(message, None),
     };
     let successors = names.iter().filter_map(|name| find(name, entry.api));
-    let late = successors.filter_map(|it| Some((first_version(&it, trial.compiled, trial)?, it)));
+    let first = |successor: &Entry| match entry.successor {
+        Some(Successor::Rename(_)) => rename::first_version(successor, place, trial),
+        _ => first_version(successor, trial.compiled, trial),
+    };
+    let late = successors.filter_map(|it| Some((first(&it)?, it)));
     if let Some((version, successor)) = late.max_by_key(|(version, _)| *version) {
         let (product, name) = (product(entry), successor.qualified_name());
         let guard = condition(entry.api, version, trial.unit);

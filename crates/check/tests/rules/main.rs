@@ -10,6 +10,7 @@ mod guards;
 mod laws;
 mod names;
 mod projects;
+mod renames;
 mod shims;
 
 use std::collections::BTreeMap;
