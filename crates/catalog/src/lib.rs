@@ -12,6 +12,6 @@ pub use spelling::nearest;
 pub use table::{EntryId, entries, entries_of, fields, named, signatures, summary};
 pub use toolkits::{Toolkit, version_macros};
 pub use warplight_schema::{
-    Api, ApiSet, Architectures, Availability, Entry, Kind, ParseError, Requirement, Signature,
-    Since, Successor, Version,
+    Api, ApiSet, Architectures, Availability, Entry, Kind, OptIn, ParseError, Requirement,
+    Signature, Since, Successor, Version,
 };

@@ -6,7 +6,7 @@ use warplight_catalog::Entry;
 
 use crate::builds::{BuildSet, Builds, Reach};
 use crate::preprocessor::Unit;
-use crate::rules::advice;
+use crate::rules::{advice, opt_in};
 use crate::{Diagnostic, Fix, Level, Profile, Rule, Severity};
 
 /// Follows the message of what would be an error but for a guard that stays unknown.
@@ -69,7 +69,7 @@ impl Suspect<'_> {
             // Under a guard that may keep out the newest version, an old name may be there on purpose.
             let newest = |set| builds.iter(set).next_back().map(|build| build.version);
             is_fallback = newest(guards.certain & targets) != newest(targets);
-            at_fault = at_fault - unit.shims(entry);
+            at_fault = at_fault - unit.shims(entry) - opt_in::provided(entry, unit, builds);
         }
         let failing = Some(at_fault & reach.possible).filter(|it| !it.is_empty())?;
         let is_certain = failing.meets(reach.certain);

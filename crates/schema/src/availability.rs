@@ -18,6 +18,9 @@
 //! A feature is the macro or query that tells whether it is there, or else the implementation that
 //! goes beyond the specification (`Open MPI`, `clang`, `OpenCL-Headers`), or `reserved` for a word
 //! that none provides. A macro that announces a feature requires itself.
+//!
+//! A clause whose one feature is written `-DMACRO` or `<header>` is an [`OptIn`]. It leaves the name
+//! absent from the versions that it covers, and says how a program gets it there all the same.
 
 use std::fmt::{self, Display};
 
@@ -33,6 +36,25 @@ pub enum Availability<'a> {
     Core,
     /// It exists only where the requirement is met.
     Optional(Requirement<'a>),
+}
+
+/// How a program gets a name that the plain headers of its version lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptIn<'a> {
+    /// It is built with this macro. Written `-DMACRO`.
+    Macro(&'a str),
+    /// It includes this header, whose library has its own copy of the others. Written `<header>`.
+    Header(&'a str),
+}
+
+impl Display for OptIn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Macro(name) => write!(f, "-D{name}"),
+            Self::Header(name) => write!(f, "<{name}>"),
+        }
+    }
 }
 
 /// The sets of features that each provide a name. It is displayed as `a and b, or c`.
@@ -64,16 +86,19 @@ impl<S: AsRef<str>> Entry<S> {
         if self.removed.is_some_and(|removed| removed <= version) {
             return Availability::Absent;
         }
-        let covering = self.clauses().find(|clause| {
-            clause.from.is_none_or(|from| from <= version)
-                && clause.below.is_none_or(|below| version < below)
-        });
+        let covering =
+            self.clauses().find(|clause| clause.covers(version) && clause.opt_in().is_none());
         match (covering.map(|clause| clause.requirement), self.since) {
             (Some(requirement), _) => Availability::Optional(requirement),
             (None, Some(since)) if since.rules_out(version) => Availability::Absent,
             (None, None) if self.requires.is_some() => Availability::Absent,
             (None, _) => Availability::Core,
         }
+    }
+
+    /// How a program gets the name in `version`, from which it is otherwise absent.
+    pub fn opt_in(&self, version: Version) -> Option<OptIn<'_>> {
+        self.clauses().filter(|clause| clause.covers(version)).find_map(|clause| clause.opt_in())
     }
 
     /// What it requires, in words: `a or b before 2.0; c from 3.0`.
@@ -103,6 +128,19 @@ struct Clause<'a> {
     requirement: Requirement<'a>,
 }
 
+impl<'a> Clause<'a> {
+    fn covers(&self, version: Version) -> bool {
+        self.from.is_none_or(|from| from <= version)
+            && self.below.is_none_or(|below| version < below)
+    }
+
+    fn opt_in(&self) -> Option<OptIn<'a>> {
+        let Requirement(feature) = self.requirement;
+        let header = || feature.strip_prefix('<')?.strip_suffix('>');
+        feature.strip_prefix("-D").map(OptIn::Macro).or_else(|| header().map(OptIn::Header))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,6 +162,11 @@ mod tests {
         assert_eq!(check("<=2.0", ""), ["Core", "Core", "Core"]);
         assert_eq!(check("2.0", "3.0..: pipes"), ["Absent", "Core", "pipes"]);
         assert_eq!(check("2.0", "..2.0: a; 3.0..: b"), ["a", "Core", "b"]);
+    }
+
+    #[test]
+    fn an_opt_in_makes_no_version_have_a_name() {
+        assert_eq!(check("3.0", "1.2..2.0: -DA; 2.0..3.0: <b.h>"), ["Absent", "Absent", "Core"]);
     }
 
     #[test]

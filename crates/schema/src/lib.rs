@@ -12,7 +12,7 @@ mod signature;
 mod version;
 
 pub use api::{Api, ApiSet};
-pub use availability::{Availability, Requirement};
+pub use availability::{Availability, OptIn, Requirement};
 pub use entry::{Architectures, COLUMNS, Entry, Kind, SUMMARY_COLUMNS, Successor};
 pub use named::ParseError;
 pub use signature::Signature;

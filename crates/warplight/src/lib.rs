@@ -43,8 +43,8 @@ pub use warplight_text::{CodePage, Encoding, ReadError, Source};
 /// Which names exist, in which API and versions.
 pub mod catalog {
     pub use warplight_catalog::{
-        Api, ApiSet, Architectures, Availability, Entry, EntryId, Kind, ParseError, Requirement,
-        Signature, Since, Successor, Version, entries, named, signatures, summary,
+        Api, ApiSet, Architectures, Availability, Entry, EntryId, Kind, OptIn, ParseError,
+        Requirement, Signature, Since, Successor, Version, entries, named, signatures, summary,
     };
 }
 

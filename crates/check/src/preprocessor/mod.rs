@@ -58,6 +58,8 @@ pub struct Unit {
     structs: FxHashSet<Name>,
     fields: FxHashSet<Name>,
     features: FxHashSet<Name>,
+    /// The headers that it includes from outside the project, as it names them.
+    outside_headers: FxHashSet<Name>,
     /// The OpenCL version that it declares as its target.
     pub opencl: Option<Version>,
     pub compiler: Compiler,
@@ -98,6 +100,7 @@ impl Unit {
             structs: FxHashSet::default(),
             fields: FxHashSet::default(),
             features: FxHashSet::default(),
+            outside_headers: FxHashSet::default(),
             opencl: None,
             compiler: surroundings.compiler,
             hip: Reach::NOWHERE,
@@ -198,6 +201,11 @@ impl Unit {
     /// Whether some build may define the macro `name`.
     pub fn defines(&self, name: &str) -> bool {
         !self.macros.defined_in(name).is_empty()
+    }
+
+    /// Whether it includes a header called `name` from outside the project, in any directory.
+    pub fn includes(&self, name: &str) -> bool {
+        self.outside_headers.iter().any(|path| path.rsplit('/').next() == Some(name))
     }
 
     /// Whether a directive tests or enables the OpenCL `feature`.

@@ -236,6 +236,7 @@ impl Reader<'_> {
         if !is_found && headers::is_systems(name) {
             return;
         }
+        self.unit.outside_headers.insert(name.clone());
         let listed = catalog::named(name).find(|entry| entry.kind == Kind::Header);
         self.unit.has_vendor_header |= listed.is_some();
         if listed.is_none() && !is_found {

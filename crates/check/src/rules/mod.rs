@@ -7,6 +7,7 @@ mod deprecated_call;
 mod deprecated_name;
 mod macro_arguments;
 mod missing_on_architecture;
+pub mod opt_in;
 mod optional_feature;
 mod removed_field;
 mod removed_name;

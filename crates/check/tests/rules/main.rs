@@ -9,6 +9,7 @@ mod fixes;
 mod guards;
 mod laws;
 mod names;
+mod opt_ins;
 mod projects;
 mod renames;
 mod shims;

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use regex::Regex;
-use warplight_schema::{Api, Kind};
+use warplight_schema::{Api, Kind, OptIn};
 
-use super::{Declared, declared, header, roots, unit_with_cuda};
+use super::{Declared, declared, header, opt_ins, roots, unit_with_cuda};
 use crate::catalog::headers::{Declaration, History, Unit};
 use crate::catalog::rules::Rules;
 use crate::catalog::{Extraction, Signature, patterns};
@@ -19,12 +19,15 @@ const PUBLIC: &str = concat!(
     r"|cuda/(?:std/)?[a-z]\w+|nv/target)$",
 );
 
+/// Until CUDA 13.1, `cuda::mr` and some names around it are declared only under this macro.
+const MEMORY_RESOURCE: &str = "LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE";
+
 /// A function with more forms than this, as `cuda::ptx` has for each size, is given none.
 const MAX_OVERLOADS: usize = 8;
 
 pub fn extract() -> Result<Extraction> {
     let mut rules = Rules::read("names/cccl.tsv")?;
-    let mut history = History::default();
+    let (mut history, mut opted_in) = (History::default(), Vec::new());
     for name in packages::releases("cuda-cccl")? {
         let version = name.parse()?;
         let unit = unit(&name)?;
@@ -42,11 +45,13 @@ pub fn extract() -> Result<Extraction> {
         };
         let headers = unit.headers.iter().map(|name| header(api_of(name), name));
         history.add(version, public.iter().map(declare).chain(headers));
+        opted_in.push((version, with_memory_resource(unit)?));
     }
     rules.finish()?;
     let mut extraction = history.finish();
     // What has left `cuda::std` had leaked from the host's library, or is gone only in C++20.
     extraction.entries.retain(|entry| !is_standard(&entry.scope) || entry.removed.is_none());
+    opt_ins::mark(&mut extraction.entries, OptIn::Macro(MEMORY_RESOURCE), &opted_in);
     patterns::successors("successors/cccl.tsv", &mut extraction.entries)?;
     extraction.signatures = last_forms(&extraction);
     Ok(extraction)
@@ -83,6 +88,22 @@ fn unit(release: &str) -> Result<Unit> {
     let names = files.iter().filter_map(|file| file.strip_prefix(root).ok()?.to_str());
     unit.headers = names.filter(|name| public.is_match(name)).map(str::to_owned).collect();
     Ok(unit)
+}
+
+/// The names that [`MEMORY_RESOURCE`] and its headers give, if the release of `unit` tests it.
+fn with_memory_resource(mut unit: Unit) -> Result<BTreeSet<String>> {
+    let mut is_tested = false;
+    for file in workspace::files_under(&unit.roots[0].join("cuda"))? {
+        if file.to_string_lossy().contains("memory_resource") {
+            is_tested |= workspace::read(&file)?.contains(MEMORY_RESOURCE);
+        }
+    }
+    unit.headers.retain(|name| ["cuda/memory_resource", "cuda/stream_ref"].contains(&&**name));
+    if !is_tested || unit.headers.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    unit.arguments.push(format!("-D{MEMORY_RESOURCE}"));
+    Ok(unit.read()?.iter().map(Declaration::qualified_name).collect())
 }
 
 /// The library of a qualified name or of a header.

@@ -6,6 +6,7 @@
 pub mod cccl;
 pub mod communication;
 pub mod hip;
+mod opt_ins;
 pub mod toolkit;
 
 use std::collections::BTreeSet;

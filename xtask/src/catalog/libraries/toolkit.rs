@@ -1,10 +1,12 @@
 //! The C libraries of the CUDA toolkit, dated by the toolkit's releases.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use rayon::prelude::*;
-use warplight_schema::Api;
+use warplight_schema::{Api, OptIn, Version};
 
-use super::{declared, header, present, roots, unit_with_cuda};
+use super::{declared, header, opt_ins, present, roots, unit_with_cuda};
 use crate::catalog::headers::{Declaration, History, Unit};
 use crate::catalog::rules::Rules;
 use crate::catalog::{Extraction, patterns};
@@ -23,6 +25,9 @@ const HEADERS: &[(Api, &[&str])] = &[
 
 /// cuBLAS's first interface, which cannot be included beside the second.
 pub const LEGACY_CUBLAS: &str = "cublas.h";
+
+/// cuFFTMp comes apart from the toolkit, with its own `cufft.h` and `cufftXt.h`.
+const CUFFTMP: &str = "cufftMp.h";
 
 pub fn extract() -> Result<Extraction> {
     let releases = packages::releases("cuda-libraries")?;
@@ -50,8 +55,28 @@ pub fn extract() -> Result<Extraction> {
     }
     rules.finish()?;
     let mut extraction = history.finish();
+    opt_ins::mark(&mut extraction.entries, OptIn::Header(CUFFTMP), &with_cufftmp(&releases)?);
     patterns::successors("successors/cuda-libraries.tsv", &mut extraction.entries)?;
     Ok(extraction)
+}
+
+/// For each of `releases`, the names of every cuFFTMp that is built for its major version.
+fn with_cufftmp(releases: &[String]) -> Result<Vec<(Version, BTreeSet<String>)>> {
+    let versions: Vec<Version> =
+        releases.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
+    let mut all = Vec::new();
+    for major in versions.chunk_by(|a, b| a.major == b.major) {
+        let newest = major[major.len() - 1];
+        let (set, mut names) = (format!("cufftmp-cu{}", newest.major), BTreeSet::new());
+        for release in packages::releases(&set)? {
+            let toolkit = newest.to_string();
+            let own = [roots(&set, &release)?, roots("cuda-libraries", &toolkit)?].concat();
+            let unit = Unit { headers: vec![CUFFTMP.into()], ..unit_with_cuda(&toolkit, own)? };
+            names.extend(unit.read()?.iter().map(Declaration::qualified_name));
+        }
+        all.extend(major.iter().map(|&version| (version, names.clone())));
+    }
+    Ok(all)
 }
 
 fn api_of(header: &str) -> Api {
