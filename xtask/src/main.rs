@@ -16,6 +16,8 @@ mod ptxas;
 mod tools;
 mod workspace;
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 use clap::Parser;
 
@@ -27,7 +29,13 @@ enum Task {
     /// Count the corpus's words, for the order of the Monkeytype lists
     Frequencies,
     /// Put the product to real compilers and editors
-    Conformance { suites: Vec<String> },
+    Conformance {
+        /// Groups or suites
+        names: Vec<String>,
+        /// Leave out the groups that would take longer, other than those that judge `check`
+        #[arg(long, value_name = "SECONDS")]
+        within: Option<u64>,
+    },
     /// Measure the product beside its peers
     Bench { benchmarks: Vec<String> },
 }
@@ -36,7 +44,9 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Catalog { sources } => catalog::run(&sources),
         Task::Frequencies => frequencies::run(),
-        Task::Conformance { suites } => conformance::run(&suites),
+        Task::Conformance { names, within } => {
+            conformance::run(&names, within.map(Duration::from_secs))
+        }
         Task::Bench { benchmarks } => bench::run(&benchmarks),
     }
 }

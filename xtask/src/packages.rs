@@ -33,8 +33,14 @@ pub fn fetch_newest(set: &str) -> Result<PathBuf> {
 
 /// A directory in which all the packages of one release are unpacked over each other.
 pub fn fetch(set: &str, release: &str) -> Result<PathBuf> {
+    fetch_some(set, release, &[""])
+}
+
+/// As [`fetch`], but only the packages that have one of `parts` in their names.
+pub fn fetch_some(set: &str, release: &str, parts: &[&str]) -> Result<PathBuf> {
     let mut pins = pins()?;
     pins.retain(|pin| pin.set == set && pin.release == release);
+    pins.retain(|pin| parts.iter().any(|part| pin.package.contains(part)));
     ensure!(!pins.is_empty(), "xtask/packages.tsv pins nothing for {set} {release}");
     let mut unpacked = None;
     if pins.iter().any(|pin| pin.sha256.is_empty()) {

@@ -16,7 +16,7 @@ use crate::{packages, workspace};
 
 const API: Api = Api::OpenClHost;
 
-const TARGETS: [(u8, u8); 7] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0)];
+pub const TARGETS: [(u8, u8); 7] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0)];
 
 const CORE_FILES: [&str; 5] =
     ["CL/cl.h", "CL/cl_platform.h", "CL/cl_version.h", "CL/cl_half.h", "CL/cl_icd.h"];

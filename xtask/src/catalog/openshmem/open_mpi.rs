@@ -44,7 +44,7 @@ pub fn check(entries: &[Entry], signatures: &[Signature]) -> Result<()> {
     Ok(())
 }
 
-fn include_directory() -> Result<PathBuf> {
+pub fn include_directory() -> Result<PathBuf> {
     Ok(packages::fetch("openmpi", "5.0")?.join("include"))
 }
 

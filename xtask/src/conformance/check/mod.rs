@@ -1,7 +1,9 @@
 //! `warplight check` beside the compilers, and on real projects.
 
 pub mod cuda;
+pub mod examples;
 pub mod opencl;
+pub mod renames;
 pub mod trees;
 
 use std::fs;

@@ -3,6 +3,7 @@
 //! In every suite, nothing that ptxas accepts may be an error of `warplight check`.
 
 mod asm;
+pub mod dead_code;
 pub mod forms;
 pub mod gates;
 pub mod inline;
