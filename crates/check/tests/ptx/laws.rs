@@ -34,6 +34,18 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::with_cases(300) })]
 
     #[test]
+    fn any_jumble_of_statements_is_followed_to_its_end(picks in prop::collection::vec(any::<Index>(), 0..40)) {
+        let pieces: Vec<&str> = "if else for while do switch case default return goto const int x M 0 = , : ; ; \
+            ( ( ) ) { } [ ] ! && || asm \n#if\tA\n \n#else\n \n#endif\n \n#define\tM"
+            .split(' ')
+            .collect();
+        let jumble: Vec<&str> = picks.iter().map(|pick| *pick.get(&pieces)).collect();
+        let fault = "__global__ void j() { asm(\"exti;\"); }";
+        let source = format!("{fault} __global__ void k(int x) {{ {}", jumble.join(" "));
+        prop_assert!(shown("k.cu", &source, "sm_80").starts_with("error"));
+    }
+
+    #[test]
     fn any_jumble_gets_findings_inside_it(picks in prop::collection::vec(any::<Index>(), 0..30)) {
         let pieces: Vec<&str> = "add|shfl|.up|.s32|.b32|.reg|.target|sm_90|.entry|a|%|%%|%0|%9|%[a]|%=|%tid|1\
             | | | |,|;|;|{|}|[|]|<|>|:|@|é|\\n|\" M \"|\"\n#if A\n\""
