@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use warplight_config::Config;
+use warplight_project::Config;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     if let Ok(config) = Config::parse(Path::new("/project/warplight.toml"), file) {

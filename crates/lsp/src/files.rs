@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use warplight_check::{Headers, Loader};
-use warplight_config::Disk;
+use warplight_project::Disk;
 
 /// Paths, each as it was when it was first looked at.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use warplight_check::{Checker, Checkers, Profile};
-use warplight_config::{Config, Error, FILE_NAME, Finder};
+use warplight_project::{Config, Error, FILE_NAME, Finder};
 use warplight_syntax::Overlay;
 
 use crate::files::Watch;

@@ -4,7 +4,7 @@ use std::path::{self, PathBuf};
 
 use pyo3::prelude::*;
 use warplight_check::{Checker, File, Headers, Product, Profile};
-use warplight_config::{Disk, Finder};
+use warplight_project::{Disk, Finder};
 
 use crate::text::{Place, Text};
 use crate::{parse, value_error};

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use warplight::{Language, Overlay};
-use warplight_config::{Config, Finder};
 use warplight_packs::Extras;
+use warplight_project::{Config, Finder};
 
 use crate::syntax_file::SyntaxFile;
 

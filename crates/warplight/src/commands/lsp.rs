@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use warplight::{Language, Overlay};
-use warplight_config::Config;
 use warplight_lsp::Ending;
+use warplight_project::Config;
 
 use crate::project::Additions;
 use crate::report::{self, Status};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use warplight::{Dialect, Language, ReadError, Source};
-use warplight_config::Config;
+use warplight_project::Config;
 
 use crate::project;
 

@@ -4,7 +4,7 @@ use std::iter;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use warplight_config::{Links, files_under};
+use warplight_project::{Links, files_under};
 
 use super::input::{Input, STDIN};
 

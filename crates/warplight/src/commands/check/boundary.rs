@@ -62,7 +62,7 @@ impl Boundary {
 
     /// The project of `link`, which is really in `directory`. A link such as `/home` has none.
     fn project_of(&self, link: &Path, directory: &Path) -> Option<PathBuf> {
-        let is_configured = |above: &&Path| above.join(warplight_config::FILE_NAME).exists();
+        let is_configured = |above: &&Path| above.join(warplight_project::FILE_NAME).exists();
         let marked =
             files::repository_of(directory).or_else(|| directory.ancestors().find(is_configured));
         let named = || {

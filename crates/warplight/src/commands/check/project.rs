@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use warplight::{Dialect, Language};
 use warplight_check::{Checker, Checkers, File, Headers, Profile};
-use warplight_config::{CompileCommands, Disk, Links};
+use warplight_project::{CompileCommands, Disk, Links};
 
 use super::baseline::Baseline;
 use super::summary::{Reason, Summary};

@@ -44,7 +44,7 @@ fn is_named_like_source(output: &Path, inputs: &[PathBuf]) -> bool {
     let config = project::config_for(Some(output)).ok().flatten();
     warplight::detect(Some(output), b"") != Language::Text
         || File::is_build_file(output)
-        || output.ends_with(warplight_config::FILE_NAME)
+        || output.ends_with(warplight_project::FILE_NAME)
         || config.is_some_and(|config| config.language_of(output).is_some())
         || inputs.iter().any(is_from_pattern)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 use warplight_check::{Define, Level, Profile, Rule};
-use warplight_config::{CompileCommands, Config};
+use warplight_project::{CompileCommands, Config};
 
 fn architectures(profile: &Profile) -> Vec<&str> {
     profile.architectures.iter().map(|it| it.name()).collect()

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use warplight_config::{Config, FILE_NAME, Finder, MAX_LEN};
+use warplight_project::{Config, FILE_NAME, Finder, MAX_LEN};
 use warplight_syntax::{Class, Language};
 
 const VERSION_1: &str = include_str!("stored/version-1.toml");
