@@ -9,6 +9,7 @@ use warplight_text::{inert, inert_path};
 
 use crate::install::{Action, Editor, Home, Plan, Setup};
 use crate::report::Status;
+use crate::terminal;
 
 const CODE: &str = if cfg!(windows) { "code.cmd" } else { "code" };
 const EXTENSION_ID: &str = "warplight.warplight";
@@ -44,7 +45,7 @@ pub fn uninstall(args: &Args) -> Result<Status> {
     let home = Home::from_environment()?;
     let mut plan = Plan::new(args.editor, &home, Vec::new())?;
     if !plan.was_installed() {
-        writeln!(io::stdout(), "nothing is installed for {}", args.editor)?;
+        say(&format!("nothing is installed for {}", args.editor))?;
         return Ok(Status::Success);
     }
     args.carry_out(&mut plan)?;
@@ -73,7 +74,7 @@ impl Args {
                 Action::KeepEdited => ("kept", "would keep", ", which has been edited"),
             };
             let verb = if self.dry_run { planned } else { done };
-            writeln!(io::stdout(), "{verb} {}{remark}", inert_path(&step.path))?;
+            say(&format!("{verb} {}{remark}", inert_path(&step.path)))?;
         }
         Ok(())
     }
@@ -98,5 +99,11 @@ impl Args {
 }
 
 fn advise(what: &str, line: &str) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{what}:\n    {}", inert(line))?)
+    say(&format!("{what}:\n    {}", inert(line)))
+}
+
+/// Prints at once, since an editor's own command may print next. A closed pipe ends no work.
+fn say(line: &str) -> Result<()> {
+    let mut out = terminal::stdout_while_read();
+    Ok(writeln!(out, "{line}").and_then(|()| out.flush())?)
 }

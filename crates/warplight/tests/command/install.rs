@@ -211,3 +211,13 @@ fn vs_code_is_asked_to_unpack_its_extension() {
     assert!(run("install vscode").contains(&format!("got --install-extension {}", vsix.display())));
     assert!(run("uninstall vscode").contains("got --uninstall-extension warplight.warplight"));
 }
+
+#[test]
+fn a_closed_pipe_does_not_keep_vs_code_from_being_asked() {
+    let home = Sandbox::new().with("bin/code", "#!/bin/sh\necho \"$1\" > asked\n");
+    fs::set_permissions(home.path("bin/code"), fs::Permissions::from_mode(0o755)).unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Run::of(home.command("install vscode").env("PATH", home.path("bin")).stdout(writer)).success();
+    assert_eq!(home.read("asked"), "--install-extension\n");
+}
