@@ -22,6 +22,8 @@ from ._results import (
     Explanation,
     Fix,
     Highlighted,
+    Label,
+    Suggestion,
     Token,
     Tokens,
 )
@@ -33,6 +35,8 @@ __all__ = [
     "Explanation",
     "Fix",
     "Highlighted",
+    "Label",
+    "Suggestion",
     "Token",
     "Tokens",
     "UnknownNameError",
@@ -127,16 +131,15 @@ def check(
     """Return what will not build on the given versions, such as ``cuda="12.4..13.0"``.
 
     ``arch`` names GPUs (``"sm_80,sm_90"``) and ``defines`` macros (``["N=4"]``). A string is
-    checked alone. A file is checked with its project's headers and ``warplight.toml``.
+    checked alone. A file is checked with its project's headers and ``warplight.toml``, whose
+    ``exclude`` and baseline count too.
     """
     source = _Source.of(code, filename)
     arch = arch.split(",") if isinstance(arch, str) else arch
     defines = [defines] if isinstance(defines, str) else defines
     targets = _Targets(cuda, opencl, openshmem, list(arch), list(defines))
     found = _core.check(source.text, lang, source.filename, not isinstance(code, str), targets)
-    for fields in found:
-        fields["fix"] = fields["fix"] and Fix(*fields["fix"])
-    return Diagnostics((Diagnostic(**fields) for fields in found), source.text)
+    return Diagnostics(map(Diagnostic.of, found), source.text)
 
 
 class _Targets(NamedTuple):

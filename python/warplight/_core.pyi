@@ -2,12 +2,13 @@ import os
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from ._results import Choices
+from ._results import Choices, Diagnostic
 
 __all__ = [
     "CLASSES",
     "VERSION",
     "check",
+    "choose_edits",
     "decode",
     "detect",
     "explain",
@@ -31,6 +32,7 @@ def check(
     is_on_disk: bool,
     targets: object,
 ) -> list[dict[str, Any]]: ...
+def choose_edits(findings: Sequence[Diagnostic], allowed: str) -> list[tuple[int, int, str]]: ...
 def decode(file: bytes) -> str: ...
 def detect(text: str, filename: str | os.PathLike[str] | None) -> str: ...
 def explain(name: str) -> tuple[list[dict[str, Any]], list[str]]: ...

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from . import _core
 
@@ -102,16 +103,33 @@ class Explanation(list[Entry]):
 
 
 class Fix(NamedTuple):
-    """A drop-in replacement: ``text`` belongs in place of ``code[start:end]``."""
+    """An edit: ``text`` belongs in place of ``code[start:end]``."""
 
     start: int
     end: int
     text: str
 
 
-class Diagnostic(NamedTuple):
-    """A finding about ``code[start:end]``. Lines and columns count from 1."""
+class Suggestion(NamedTuple):
+    """One way to mend a finding. ``safety`` is ``unsafe`` if a person should review its edits."""
 
+    title: str
+    safety: str
+    edits: tuple[Fix, ...]
+
+
+class Label(NamedTuple):
+    """A place that explains a finding. ``file`` is ``None`` if it lies in the checked code."""
+
+    start: int
+    end: int
+    line: int
+    column: int
+    message: str
+    file: Path | None
+
+
+class _DiagnosticFields(NamedTuple):
     start: int
     end: int
     line: int
@@ -123,6 +141,28 @@ class Diagnostic(NamedTuple):
     fix: Fix | None
 
 
+class Diagnostic(_DiagnosticFields):
+    """A finding about ``code[start:end]``. Lines and columns count from 1.
+
+    ``fix`` is the edit of a safe fix that has only one. ``fixes`` and ``labels`` are attributes
+    and no part of the tuple, so that programs can go on unpacking it.
+    """
+
+    fixes: tuple[Suggestion, ...] = ()
+    labels: tuple[Label, ...] = ()
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> Diagnostic:
+        fixes, labels, fix = fields.pop("fixes"), fields.pop("labels"), fields.pop("fix")
+        result = cls(**fields, fix=fix and Fix(*fix))
+        result.fixes = tuple(
+            Suggestion(title, safety, tuple(map(Fix._make, edits)))
+            for title, safety, edits in fixes
+        )
+        result.labels = tuple(Label(**label) for label in labels)
+        return result
+
+
 class Diagnostics(list[Diagnostic]):
     """Findings in the order of the code."""
 
@@ -130,21 +170,33 @@ class Diagnostics(list[Diagnostic]):
         super().__init__(diagnostics)
         self._code = code
 
-    def fixed(self) -> str:
-        """Return the code with every drop-in replacement made."""
+    def fixed(self, *, unsafe: bool = False) -> str:
+        """Return the code with the safe fixes made, and on request the ``unsafe`` ones too.
+
+        Of fixes that overlap, only one is made. A check of the result offers the others again.
+        """
         parts, copied = [], 0
-        for fix in sorted(found.fix for found in self if found.fix):
-            if fix.start >= copied:
-                parts += [self._code[copied : fix.start], fix.text]
-                copied = fix.end
+        for start, end, text in _core.choose_edits(self, "unsafe" if unsafe else "safe"):
+            parts += [self._code[copied:start], text]
+            copied = end
         return "".join(parts) + self._code[copied:]
 
     def _repr_html_(self) -> str:
         rows = [
-            (f"{it.line}:{it.column}", it.severity, it.message, it.help, it.rule) for it in self
+            (f"{found.line}:{found.column}", found.severity, _text(found), found.help, found.rule)
+            for found in self
         ]
         headings = ("place", "severity", "message", "help", "rule")
         return _table(headings, rows) if rows else "<p>No findings.</p>"
+
+
+def _text(found: Diagnostic) -> str:
+    """Return the message of a finding, and a line for each of its labels."""
+    lines = [found.message]
+    for label in found.labels:
+        file = f"{label.file}:" if label.file else ""
+        lines.append(f"{file}{label.line}:{label.column}: {label.message}")
+    return "\n".join(lines)
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

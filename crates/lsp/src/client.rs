@@ -20,6 +20,7 @@ pub struct Client {
     pub legend: Legend,
     pub takes_diagnostic_tags: bool,
     pub takes_diagnostic_versions: bool,
+    pub takes_related_information: bool,
     pub takes_completion_tags: bool,
     pub takes_deprecated_flag: bool,
     /// Whether it takes kinds of completion items that the protocol's first version lacked.
@@ -68,6 +69,7 @@ impl Client {
             legend: Legend::new(&document["semanticTokens"]),
             takes_diagnostic_tags: lists_values(&diagnostics["tagSupport"]),
             takes_diagnostic_versions: diagnostics["versionSupport"] == true,
+            takes_related_information: diagnostics["relatedInformation"] == true,
             takes_completion_tags: lists_values(&item["tagSupport"]),
             takes_deprecated_flag: item["deprecatedSupport"] == true,
             takes_newer_completion_kinds: lists_values(

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use gen_lsp_types::{
@@ -10,14 +10,14 @@ use gen_lsp_types::{
     TextDocumentContentChangeEvent as Change, TextDocumentEdit, TextDocumentIdentifier,
     TextDocumentItem, TextEdit, Uri, WorkspaceEdit,
 };
-use warplight_check::{File, Headers, Report};
+use warplight_check::{Headers, Profile, Report};
 use warplight_ptx::Index;
 use warplight_syntax::{Dialect, Language, Token};
 
 use crate::client::Client;
 use crate::code::Code;
 use crate::files::Includes;
-use crate::project::Project;
+use crate::project::DocumentSettings;
 use crate::target::Target;
 use crate::text::Text;
 use crate::uri;
@@ -31,7 +31,7 @@ pub struct Document {
     pub touched: Instant,
     /// The editor's name for its language.
     language_id: String,
-    project: Project,
+    settings: DocumentSettings,
     derived: Derived,
 }
 
@@ -51,7 +51,7 @@ struct Tokens {
 }
 
 impl Document {
-    pub fn new(item: TextDocumentItem, project: Project, client: &Client) -> Self {
+    pub fn new(item: TextDocumentItem, settings: DocumentSettings, client: &Client) -> Self {
         Self {
             path: uri::to_path(&item.uri),
             uri: item.uri,
@@ -59,7 +59,7 @@ impl Document {
             text: Text::new(item.text, client.encoding),
             touched: Instant::now(),
             language_id: item.language_id.to_string(),
-            project,
+            settings,
             derived: Derived::default(),
         }
     }
@@ -86,12 +86,20 @@ impl Document {
         }
     }
 
-    pub fn set_project(&mut self, project: Project) {
-        (self.project, self.derived) = (project, Derived::default());
+    pub fn set_settings(&mut self, settings: DocumentSettings) {
+        (self.settings, self.derived) = (settings, Derived::default());
     }
 
     pub fn target(&self) -> &Target {
-        &self.project.target
+        &self.settings.target
+    }
+
+    pub fn profile(&self) -> &Profile {
+        self.settings.check.checker.profile()
+    }
+
+    pub fn is_excluded(&self) -> bool {
+        self.settings.check.is_excluded
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -104,11 +112,7 @@ impl Document {
         *self
             .derived
             .dialect
-            .get_or_init(|| self.configured().unwrap_or_else(|| self.detect().into()))
-    }
-
-    fn configured(&self) -> Option<Dialect> {
-        self.project.config.language_of(self.path.as_ref()?)
+            .get_or_init(|| self.settings.check.dialect.unwrap_or_else(|| self.detect().into()))
     }
 
     fn detect(&self) -> Language {
@@ -142,7 +146,7 @@ impl Document {
             warplight_syntax::scan(self.bytes(), self.dialect(), |batch| {
                 let first = all.len();
                 all.extend_from_slice(batch);
-                self.project.words.apply(self.bytes(), &mut all[first..]);
+                self.settings.words.apply(self.bytes(), &mut all[first..]);
                 overlaid.extend((first..all.len()).filter(|&at| all[at] != batch[at - first]));
                 ControlFlow::Continue(())
             });
@@ -157,17 +161,12 @@ impl Document {
         is_ptx.then(|| self.derived.index.get_or_init(|| Index::new(self.bytes())))
     }
 
-    /// What the checker finds.
+    /// What the checker finds, and the baseline does not know.
     pub fn report(&self, headers: &Headers) -> &Report {
         self.derived.report.get_or_init(|| {
-            let mut file = File::new(self.path.as_deref().unwrap_or(Path::new("")), self.bytes());
-            // The checker tells for itself what is a build file, and what serves both HIP and CUDA.
-            let dialect = Some(self.dialect())
-                .filter(|it| !matches!(it.language, Language::Hip | Language::Text));
-            file.dialect = dialect.or_else(|| self.configured());
             let alone = Headers::none();
             let headers = if self.path.is_some() { headers } else { &alone };
-            self.project.checker.as_ref().map(|it| it.check(&file, headers)).unwrap_or_default()
+            self.settings.check.check_new(self.text.as_str(), Some(self.dialect()), headers)
         })
     }
 
@@ -206,5 +205,17 @@ impl Document {
             edits: edits.map(Edit::TextEdit).collect(),
         });
         WorkspaceEdit { document_changes: Some(vec![change]), ..WorkspaceEdit::default() }
+    }
+}
+
+#[cfg(test)]
+impl Document {
+    /// The file `/a.cu` with `text`, in no project.
+    pub fn for_test(text: &str, client: &Client) -> Self {
+        use crate::project::WatchedProject;
+        let item = serde_json::json!({ "uri": "file:///a.cu", "languageId": "cuda", "version": 1, "text": text });
+        let settings =
+            WatchedProject::new(|_| Ok(Default::default()), Profile::default()).settings(None);
+        Self::new(serde_json::from_value(item).unwrap(), settings, client)
     }
 }

@@ -1,11 +1,11 @@
-//! The settings that govern a document: its `warplight.toml`, under the client's.
+//! The project's settings, kept up to date and kept usable while their files are being typed.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use warplight_check::{Checker, Checkers, Profile};
-use warplight_project::{Config, Error, FILE_NAME, Finder};
+use warplight_check::Profile;
+use warplight_project::{Config, Error, FILE_NAME, Overrides, Project, Settings};
 use warplight_syntax::Overlay;
 
 use crate::files::Watch;
@@ -14,16 +14,14 @@ use crate::target::Target;
 /// Reads a project's own words, from its configuration and the syntax files which that names.
 pub type ReadWords = fn(&Config) -> Result<Arc<Overlay>, String>;
 
-/// What a project says of one of its files.
-pub struct Project {
-    pub config: Arc<Config>,
+/// What a project says of one document.
+pub struct DocumentSettings {
+    pub check: Settings,
     pub words: Arc<Overlay>,
-    /// There is none for a file that is excluded.
-    pub checker: Option<Arc<Checker>>,
     pub target: Target,
 }
 
-/// What is wrong with a configuration.
+/// What is wrong with a file of settings.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Fault {
     /// The line, from 1.
@@ -31,11 +29,9 @@ pub struct Fault {
     pub message: String,
 }
 
-/// The projects of the open documents, each read once.
-pub struct Projects {
+/// A [`Project`] that is read anew when one of its files changes.
+pub struct WatchedProject {
     read_words: ReadWords,
-    /// What the client sets.
-    settings: Profile,
     /// While a configuration is broken, as it may be while it is typed, its last good state holds.
     last_good: HashMap<PathBuf, Arc<Config>>,
     read: Read,
@@ -45,45 +41,33 @@ pub struct Projects {
 #[derive(Default)]
 struct Read {
     watch: Watch,
-    finder: Finder,
-    checkers: Checkers,
+    project: Project,
     /// By the path of the configuration, which is empty outside any project.
     words: HashMap<PathBuf, Arc<Overlay>>,
     faults: BTreeMap<PathBuf, Fault>,
 }
 
-impl Projects {
-    pub fn new(read_words: ReadWords, settings: Profile) -> Self {
-        Self { read_words, settings, last_good: HashMap::new(), read: Read::default() }
+impl WatchedProject {
+    /// `profile` is what the client sets.
+    pub fn new(read_words: ReadWords, profile: Profile) -> Self {
+        Self { read_words, last_good: HashMap::new(), read: Read::new(profile) }
     }
 
     /// The settings of the file at `path`.
-    pub fn of(&mut self, path: Option<&Path>) -> Project {
+    pub fn settings(&mut self, path: Option<&Path>) -> DocumentSettings {
         let config = path.and_then(|path| self.config_of(path)).unwrap_or_default();
-        let path = path.unwrap_or(Path::new(""));
-        config.syntax.iter().for_each(|file| self.read.watch.add(file));
-        if let Some(database) = config.check.compile_commands() {
-            self.read.watch.add(database);
-            self.read.watch.add(&database.join("compile_commands.json"));
-        }
-        let profile = config.check.profile_for(path).unwrap_or_else(|error| {
-            self.read.note(error);
-            config.check.profile.clone()
-        });
-        let profile = profile.overridden_by(&self.settings);
-        let Read { words, faults, checkers, .. } = &mut self.read;
+        config.named_files().for_each(|file| self.read.watch.add(&file));
+        let (check, errors) = self.read.project.settings_under(config, path.unwrap_or("".as_ref()));
+        errors.into_iter().for_each(|error| self.read.note(error));
+        let (Read { words, faults, .. }, config) = (&mut self.read, &check.config);
         let words = words.entry(config.path.clone()).or_insert_with(|| {
-            (self.read_words)(&config).unwrap_or_else(|message| {
+            (self.read_words)(config).unwrap_or_else(|message| {
                 faults.entry(config.path.clone()).or_insert(Fault { line: None, message });
                 Arc::default()
             })
         });
-        Project {
-            words: words.clone(),
-            checker: (!config.check.excludes(path)).then(|| checkers.get(&profile)),
-            target: Target::new(profile),
-            config,
-        }
+        let target = Target::new(check.checker.profile().clone());
+        DocumentSettings { words: words.clone(), target, check }
     }
 
     fn config_of(&mut self, path: &Path) -> Option<Arc<Config>> {
@@ -94,9 +78,10 @@ impl Projects {
                 break;
             }
         }
-        match self.read.finder.for_file(path) {
+        match self.read.project.config(path) {
             Ok(config) => {
-                config.inspect(|it| _ = self.last_good.insert(it.path.clone(), it.clone()))
+                self.last_good.insert(config.path.clone(), config.clone());
+                Some(config)
             }
             Err(error) => {
                 let last_good = self.last_good.get(&error.path).cloned();
@@ -116,26 +101,31 @@ impl Projects {
         self.read.watch.globs()
     }
 
-    /// Takes the client's `settings`, and says whether they have changed.
-    pub fn configure(&mut self, settings: Profile) -> bool {
-        let have_changed = settings != self.settings;
-        if have_changed {
-            (self.settings, self.read.checkers) = (settings, Checkers::default());
+    /// Takes the client's `profile`, and says whether it has changed.
+    pub fn configure(&mut self, profile: Profile) -> bool {
+        let has_changed = profile != self.read.project.overrides().profile;
+        if has_changed {
+            self.read = Read::new(profile);
         }
-        have_changed
+        has_changed
     }
 
-    /// Forgets all projects if one of their files has changed, and says whether it did.
+    /// Forgets all settings if one of their files has changed, and says whether it did.
     pub fn refresh(&mut self) -> bool {
         let has_changed = self.read.watch.has_changed();
         if has_changed {
-            self.read = Read::default();
+            self.read = Read::new(self.read.project.overrides().profile.clone());
         }
         has_changed
     }
 }
 
 impl Read {
+    fn new(profile: Profile) -> Self {
+        let project = Project::new(Overrides { profile, ..Overrides::default() });
+        Self { project, ..Self::default() }
+    }
+
     fn note(&mut self, error: Error) {
         self.faults.insert(error.path, Fault { line: error.line, message: error.message });
     }

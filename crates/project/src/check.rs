@@ -1,14 +1,13 @@
 //! `[check]`: what a project builds for, and which findings matter to it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 
 use warplight_catalog::ParseError;
 use warplight_check::{Define, Product, Profile, Rule};
 
 use crate::glob::Glob;
 use crate::value::Value;
-use crate::{CompileCommands, Error, find};
+use crate::{Error, find};
 
 const KEYS: &[&str] = &[
     "cuda",
@@ -28,42 +27,20 @@ const KEYS: &[&str] = &[
 /// The `[check]` table. Its paths are absolute.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct CheckSettings {
-    /// The targets, macros and levels that the table itself states. A file is checked against
-    /// [`profile_for`](Self::profile_for).
+pub struct CheckTable {
+    /// The targets, macros and levels that the table itself states.
     pub profile: Profile,
     /// The file of findings that are put up with.
     pub baseline: Option<PathBuf>,
     /// Whether a warning fails the check as an error does.
     pub fail_on_warnings: bool,
-    compile_commands: Option<PathBuf>,
-    database: Arc<OnceLock<Result<CompileCommands, Error>>>,
+    /// The compilation database: the file, or its directory.
+    pub compile_commands: Option<PathBuf>,
     directory: PathBuf,
     exclude: Vec<Glob>,
 }
 
-impl CheckSettings {
-    /// The profile of `file`. It fails if the `compile-commands` that were asked for cannot be
-    /// read, or are another project's.
-    pub fn profile_for(&self, file: &Path) -> Result<Profile, Error> {
-        let Some(database) = self.database()? else { return Ok(self.profile.clone()) };
-        Ok(database.profile_for(file).overridden_by(&self.profile))
-    }
-
-    fn database(&self) -> Result<Option<&CompileCommands>, Error> {
-        let Some(path) = &self.compile_commands else { return Ok(None) };
-        let database = self.database.get_or_init(|| {
-            let database = CompileCommands::load(path)?;
-            database.ensure_it_describes(&self.directory).map(|()| database)
-        });
-        database.as_ref().map(Some).map_err(Error::clone)
-    }
-
-    /// The `compile-commands` that were asked for: the file, or its directory.
-    pub fn compile_commands(&self) -> Option<&Path> {
-        self.compile_commands.as_deref()
-    }
-
+impl CheckTable {
     /// Whether a glob under `exclude` matches `file` or a directory that holds it.
     pub fn excludes(&self, file: &Path) -> bool {
         !self.exclude.is_empty()

@@ -2,9 +2,10 @@
 //!
 //! The commands are only read, never run. Options that are not understood are passed over.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use warplight_check::{Architecture, Define, Profile};
@@ -12,15 +13,15 @@ use warplight_text::{ReadError, Source};
 
 use crate::{Error, find};
 
-const FILE_NAME: &str = "compile_commands.json";
-
 /// A compilation database, as CMake, Meson and Bear write it.
 #[derive(Clone, Debug, Default)]
 pub struct CompileCommands {
     /// For each file that is compiled and each directory above one, what all its commands share.
     profiles: HashMap<PathBuf, Profile>,
     path: PathBuf,
-    files: Vec<PathBuf>,
+    files: BTreeSet<PathBuf>,
+    /// Those of `files` that exist, with their links followed.
+    real_files: OnceLock<BTreeSet<PathBuf>>,
 }
 
 #[derive(Deserialize)]
@@ -33,9 +34,12 @@ struct Compilation {
 }
 
 impl CompileCommands {
+    /// Its usual name.
+    pub const FILE_NAME: &str = "compile_commands.json";
+
     /// Reads the database at `path`, or the one in that directory.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let path = if path.is_dir() { path.join(FILE_NAME) } else { path.into() };
+        let path = if path.is_dir() { path.join(Self::FILE_NAME) } else { path.into() };
         let text = read(&path).map_err(|error| match error {
             ReadError::Io(error) => Error::new(&path, None, error.kind()),
             error => Error::new(&path, None, error),
@@ -76,11 +80,13 @@ impl CompileCommands {
     /// machine or for another checkout would lend its options to files that it knows nothing of.
     pub fn ensure_it_describes(&self, root: &Path) -> Result<(), Error> {
         let real_root = root.canonicalize().unwrap_or_else(|_| root.into());
-        let is_inside = |file: &PathBuf| {
-            file.canonicalize()
-                .is_ok_and(|real| file.starts_with(root) || real.starts_with(&real_root))
+        let real_files = || {
+            let real = || self.files.iter().flat_map(|file| file.canonicalize()).collect();
+            self.real_files.get_or_init(real)
         };
-        if self.files.iter().any(is_inside) {
+        if under(&self.files, root).any(|file| file.exists())
+            || under(real_files(), &real_root).next().is_some()
+        {
             return Ok(());
         }
         let cause = match self.files.first() {
@@ -95,7 +101,7 @@ impl CompileCommands {
     }
 
     fn add(&mut self, file: &Path, profile: &Profile) {
-        self.files.push(file.into());
+        self.files.insert(file.into());
         let defines: HashSet<&Define> = profile.defines.iter().collect();
         for path in file.ancestors() {
             let Some(common) = self.profiles.get_mut(path) else {
@@ -117,6 +123,11 @@ impl CompileCommands {
             }
         }
     }
+}
+
+/// Those of `files` that are in `directory` or below it.
+fn under<'a>(files: &'a BTreeSet<PathBuf>, directory: &Path) -> impl Iterator<Item = &'a PathBuf> {
+    files.range(directory.to_owned()..).take_while(move |file| file.starts_with(directory))
 }
 
 fn read(path: &Path) -> Result<String, ReadError> {

@@ -1,9 +1,10 @@
-//! Why a configuration is not read.
+//! Why a file of settings is not read.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// A fault in a `warplight.toml`. It displays as `path:line: message`.
+/// A fault in a `warplight.toml`, a compilation database or a baseline. It displays as
+/// `path:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {

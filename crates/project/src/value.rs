@@ -70,7 +70,7 @@ impl<'a> Value<'a> {
         };
         let key = unknown.key;
         let place = if self.key.is_empty() { String::new() } else { format!(" in [{}]", self.key) };
-        let advice = if !self.key.is_empty() && crate::KEYS.contains(&key) {
+        let advice = if !self.key.is_empty() && crate::config::KEYS.contains(&key) {
             "it belongs above the first table".into()
         } else {
             advice(key, known)

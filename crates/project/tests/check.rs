@@ -33,8 +33,7 @@ fn a_stored_table_of_version_1_opens() {
     assert!(check.fail_on_warnings);
     let excluded = ["vendor/a/b.cu", "src/k.gen.cu", "src/k.cu"].map(|it| check.excludes(&at(it)));
     assert_eq!(excluded, [true, true, false]);
-    let error = check.profile_for(&at("k.cu")).unwrap_err();
-    assert_eq!((error.path, &*error.message), (at("build"), "entity not found"));
+    assert_eq!(check.compile_commands, Some(at("build")));
 }
 
 #[test]

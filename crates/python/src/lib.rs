@@ -27,6 +27,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("CLASSES", Class::ALL.iter().map(|class| class.name()).collect::<Vec<_>>())?;
     module.add_function(wrap_pyfunction!(check::check, module)?)?;
+    module.add_function(wrap_pyfunction!(check::choose_edits, module)?)?;
     module.add_function(wrap_pyfunction!(explain::explain, module)?)?;
     module.add_function(wrap_pyfunction!(explain::suggestions, module)?)?;
     module.add_function(wrap_pyfunction!(highlight::highlight, module)?)?;

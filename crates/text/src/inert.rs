@@ -27,6 +27,22 @@ pub fn inert_path(path: &Path) -> String {
     inert(&path.to_string_lossy()).into_owned()
 }
 
+/// `json`, which is on one line, with an escape for every character that [`inert`] would replace.
+///
+/// ```
+/// assert_eq!(warplight_text::inert_json("\"\u{202e}\""), r#""\u202e""#);
+/// ```
+pub fn inert_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match stand_in(character) {
+            Some(_) => escaped += &format!("\\u{:04x}", u32::from(character)),
+            None => escaped.push(character),
+        }
+    }
+    escaped
+}
+
 /// What to show in place of `character`, if it must not be shown itself.
 pub fn stand_in(character: char) -> Option<StandIn> {
     let reorders = matches!(

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use warplight_text::stand_in;
+use warplight_text::inert_json;
 
 /// Writes one line of JSON Lines.
 pub fn write_record(record: &impl Serialize, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
@@ -12,12 +12,5 @@ pub fn write_record(record: &impl Serialize, out: &mut (impl Write + ?Sized)) ->
 
 /// `value` on one line.
 pub fn to_json(value: &impl Serialize) -> serde_json::Result<String> {
-    let mut escaped = String::new();
-    for character in serde_json::to_string(value)?.chars() {
-        match stand_in(character) {
-            Some(_) => escaped += &format!("\\u{:04x}", u32::from(character)),
-            None => escaped.push(character),
-        }
-    }
-    Ok(escaped)
+    Ok(inert_json(&serde_json::to_string(value)?))
 }

@@ -29,11 +29,11 @@ pub fn only_once(error: anyhow::Error) -> Result<()> {
 pub struct Additions {
     given: Vec<SyntaxFile>,
     /// By the path of the configuration, which is empty outside any project.
-    projects: Mutex<HashMap<PathBuf, Arc<Project>>>,
+    projects: Mutex<HashMap<PathBuf, Arc<ProjectWords>>>,
 }
 
 /// The syntax files of one project, and the overlay for its code.
-struct Project {
+struct ProjectWords {
     files: Vec<SyntaxFile>,
     overlay: Arc<Overlay>,
 }
@@ -76,7 +76,7 @@ impl Additions {
         Ok(self.layer(own, config).overlay(last).into())
     }
 
-    fn project(&self, config: Option<&Config>) -> Result<Arc<Project>> {
+    fn project(&self, config: Option<&Config>) -> Result<Arc<ProjectWords>> {
         let key = config.map_or(Path::new(""), |config| &config.path);
         let mut projects = self.projects.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(project) = projects.get(key) {
@@ -91,7 +91,7 @@ impl Additions {
         let files = files.collect::<Result<Vec<_>>>().with_context(|| key.display().to_string())?;
         files.iter().for_each(SyntaxFile::summarize_omissions);
         let overlay = self.layer(&files, config).overlay(None).into();
-        Ok(projects.entry(key.into()).or_insert(Project { files, overlay }.into()).clone())
+        Ok(projects.entry(key.into()).or_insert(ProjectWords { files, overlay }.into()).clone())
     }
 
     fn layer<'a>(

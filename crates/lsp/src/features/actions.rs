@@ -1,12 +1,12 @@
-//! Code actions: a finding's fix, all fixes at once, and the comments that silence a finding.
+//! Code actions: a finding's fixes, all safe fixes at once, and the comments that silence a finding.
 
 use std::ops::Range;
 
 use gen_lsp_types::{CodeAction, CodeActionKind};
-use warplight_check::{Diagnostic, Headers, Rule};
+use warplight_check::{Diagnostic, Edit, Fix, FixSet, Headers, Rule, Safety};
 use warplight_syntax::Language;
 
-use super::diagnostics::of_finding;
+use super::diagnostics::Converter;
 use crate::client::Client;
 use crate::document::Document;
 
@@ -24,7 +24,17 @@ pub fn actions(
     headers: &Headers,
     client: &Client,
 ) -> Vec<CodeAction> {
-    let (text, all) = (&document.text, &document.report(headers).diagnostics);
+    for_findings(document, &document.report(headers).diagnostics, span, only, client)
+}
+
+fn for_findings(
+    document: &Document,
+    all: &[Diagnostic],
+    span: Range<usize>,
+    only: Option<&[String]>,
+    client: &Client,
+) -> Vec<CodeAction> {
+    let text = &document.text;
     let meeting = |span: Range<usize>| -> Vec<&Diagnostic> {
         let meets = |it: &&Diagnostic| it.span.start <= span.end && span.start <= it.span.end;
         all.iter().filter(meets).take(MAX_FINDINGS).collect()
@@ -40,26 +50,27 @@ pub fn actions(
         edit: Some(document.edit(edits.iter().cloned(), client)),
         ..CodeAction::default()
     };
-    let quick_fix = |finding, title, edit| CodeAction {
-        diagnostics: Some(vec![of_finding(document, finding, client)]),
-        ..action(title, QUICK_FIX, &[edit])
+    let mut converter = Converter::new(document, client);
+    let mut quick_fix = |finding, title, edits: &[(Range<usize>, &str)]| CodeAction {
+        diagnostics: Some(vec![converter.convert(finding)]),
+        ..action(title, QUICK_FIX, edits)
     };
 
     let mut actions = Vec::new();
     if is_wanted(QUICK_FIX, only) {
         for &finding in &near {
-            let Some(fix) = finding.replacement() else { continue };
-            let title =
-                format!("Replace `{}` with `{}`", &text.as_str()[fix.span.clone()], fix.text);
-            let fix = quick_fix(finding, title, (fix.span.clone(), &fix.text));
-            actions.push(CodeAction {
-                is_preferred: client.takes_preferred_actions.then_some(true),
-                ..fix
-            });
+            for fix in &finding.fixes {
+                let is_best = finding.best_fix(Safety::Safe) == Some(fix);
+                actions.push(CodeAction {
+                    is_preferred: (is_best && client.takes_preferred_actions).then_some(true),
+                    ..quick_fix(finding, title(fix, text.as_str()), &replacements(&fix.edits))
+                });
+            }
         }
     }
-    let fixes = fixes(all);
-    let is_offered = only.is_some() || near.iter().any(|finding| finding.replacement().is_some());
+    let fixes = replacements(FixSet::new(all, Safety::Safe).edits());
+    let is_offered =
+        only.is_some() || near.iter().any(|finding| finding.best_fix(Safety::Safe).is_some());
     if is_wanted(FIX_ALL, only) && is_offered && !fixes.is_empty() {
         actions.push(action("Apply all of warplight's fixes".into(), FIX_ALL, &fixes));
     }
@@ -71,9 +82,7 @@ pub fn actions(
             for (place, edit) in on_line.into_iter().chain([in_file]) {
                 if !offered.contains(&edit) {
                     let title = format!("Ignore {} {place}", finding.rule);
-                    let edits = [(edit.0..edit.0, &*edit.1)];
-                    let diagnostics = Some(vec![of_finding(document, finding, client)]);
-                    actions.push(CodeAction { diagnostics, ..action(title, QUICK_FIX, &edits) });
+                    actions.push(quick_fix(finding, title, &[(edit.0..edit.0, &edit.1)]));
                     offered.push(edit);
                 }
             }
@@ -91,15 +100,20 @@ fn is_wanted(kind: &str, only: Option<&[String]>) -> bool {
     only.is_none_or(|only| only.iter().any(covers))
 }
 
-/// The edits that `check --fix` would make. The protocol forbids any that overlap.
-fn fixes(findings: &[Diagnostic]) -> Vec<(Range<usize>, &str)> {
-    let mut edits: Vec<(Range<usize>, &str)> = Vec::new();
-    for fix in findings.iter().filter_map(|finding| finding.replacement()) {
-        if edits.last().is_none_or(|(last, _)| last.end <= fix.span.start) {
-            edits.push((fix.span.clone(), &fix.text));
+/// A menu may hold the fixes of several findings, so a plain replacement says what it replaces.
+fn title(fix: &Fix, source: &str) -> String {
+    let title = match &fix.edits[..] {
+        _ if fix.safety != Safety::Safe => format!("{} (review the result)", fix.title),
+        [Edit { span, text }] if *fix == Fix::replacement(span.clone(), text) => {
+            format!("Replace `{}` with `{text}`", &source[span.clone()])
         }
-    }
-    edits
+        _ => fix.title.clone(),
+    };
+    warplight_text::inert(&title).into()
+}
+
+fn replacements<'a>(edits: impl IntoIterator<Item = &'a Edit>) -> Vec<(Range<usize>, &'a str)> {
+    edits.into_iter().map(|edit| (edit.span.clone(), &*edit.text)).collect()
 }
 
 /// Where to insert what, to silence `finding` and leave the program as it is.
@@ -138,4 +152,46 @@ fn file_suppression(document: &Document, rule: Rule) -> (usize, String) {
 /// The only text that gets findings is a build file's.
 fn comment_opener(language: Language) -> &'static str {
     if matches!(language, Language::Python | Language::Text) { "#" } else { "//" }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+    use warplight_check::Severity;
+
+    use super::*;
+
+    #[test]
+    fn each_fix_is_an_action_and_only_safe_ones_are_preferred_or_applied_together() {
+        let capabilities =
+            json!({ "textDocument": { "codeAction": { "isPreferredSupport": true } } });
+        let client = Client::new(&json!({ "capabilities": capabilities }));
+        let finding = |span| Diagnostic::new(Rule::RemovedName, Severity::Error, span, "old");
+        let wrap = |safety, at| {
+            Fix::new("Wrap", safety, [Edit::new(at..at, "("), Edit::new(at + 1..at + 1, ")")])
+        };
+        let findings = [
+            finding(0..1).with_fix(wrap(Safety::Unsafe, 0)).with_fix(Fix::replacement(0..1, "A")),
+            finding(2..3).with_fix(wrap(Safety::Unsafe, 2)),
+            finding(4..5).with_fix(wrap(Safety::Safe, 4)),
+        ];
+        let document = Document::for_test("a b c", &client);
+        let describe = |action: &CodeAction| {
+            let edits = json!(action.edit)["changes"]["file:///a.cu"].take();
+            let texts = edits.as_array().unwrap().iter().flat_map(|edit| edit["newText"].as_str());
+            let star = if action.is_preferred == Some(true) { "*" } else { "" };
+            format!("{star}{}: {}", action.title, String::from_iter(texts))
+        };
+        let actions = for_findings(&document, &findings, 0..5, None, &client);
+        assert_eq!(
+            Vec::from_iter(actions.iter().take(5).map(describe)),
+            [
+                "Wrap (review the result): ()",
+                "*Replace `a` with `A`: A",
+                "Wrap (review the result): ()",
+                "*Wrap: ()",
+                "Apply all of warplight's fixes: A()",
+            ]
+        );
+    }
 }

@@ -16,7 +16,7 @@ use crate::client::Client;
 use crate::document::Document;
 use crate::features::diagnostics;
 use crate::files::Includes;
-use crate::project::{Fault, Projects, ReadWords};
+use crate::project::{Fault, ReadWords, WatchedProject};
 use crate::settings;
 use crate::transport::{Failure, Output};
 use crate::uri;
@@ -27,7 +27,7 @@ pub struct Workspace {
     documents: HashMap<Uri, Document>,
     /// The documents to check, the one that is being typed in first.
     unchecked: VecDeque<Uri>,
-    projects: Projects,
+    project: WatchedProject,
     registrations: Registrations,
     /// The settings of `initialize`, which hold while the client gives no others.
     initial_settings: Value,
@@ -46,7 +46,7 @@ impl Workspace {
             includes: Includes::new(),
             documents: HashMap::new(),
             unchecked: VecDeque::new(),
-            projects: Projects::new(read_words, settings::read(&initial_settings).0),
+            project: WatchedProject::new(read_words, settings::read(&initial_settings).0),
             registrations: Registrations::default(),
             initial_settings,
             settings_request: None,
@@ -94,8 +94,8 @@ impl Workspace {
 
     fn open(&mut self, params: DidOpenTextDocumentParams, out: &mut Output) {
         let item = params.text_document;
-        let project = self.projects.of(self.client.place_of(&item.uri).as_deref());
-        let document = Document::new(item, project, &self.client);
+        let settings = self.project.settings(self.client.place_of(&item.uri).as_deref());
+        let document = Document::new(item, settings, &self.client);
         document.share_text(&self.includes);
         self.turn_to(&document.uri);
         self.documents.insert(document.uri.clone(), document);
@@ -135,7 +135,7 @@ impl Workspace {
         let found = diagnostics::diagnostics(document, self.includes.headers(), &self.client);
         let version = self.client.takes_diagnostic_versions.then_some(document.version);
         publish(uri, version, found, out);
-        let globs = self.includes.globs().into_iter().chain(self.projects.globs().iter().cloned());
+        let globs = self.includes.globs().into_iter().chain(self.project.globs().iter().cloned());
         self.registrations.watch_files(globs, &self.client, out);
         true
     }
@@ -146,7 +146,7 @@ impl Workspace {
             self.documents.values_mut().for_each(Document::forget_report);
             self.check_all();
         }
-        if self.projects.refresh() {
+        if self.project.refresh() {
             self.reload(out);
         }
     }
@@ -172,14 +172,14 @@ impl Workspace {
             show(fault, out);
         }
         self.told_of_settings = faults;
-        if self.projects.configure(settings) {
+        if self.project.configure(settings) {
             self.reload(out);
         }
     }
 
     fn reload(&mut self, out: &mut Output) {
         for (uri, document) in &mut self.documents {
-            document.set_project(self.projects.of(self.client.place_of(uri).as_deref()));
+            document.set_settings(self.project.settings(self.client.place_of(uri).as_deref()));
         }
         self.check_all();
         self.tell_of_files(out);
@@ -190,7 +190,7 @@ impl Workspace {
 
     /// Marks each broken configuration at its line. The file may not be open, so it also says so.
     fn tell_of_files(&mut self, out: &mut Output) {
-        let (faults, told) = (self.projects.faults(), &self.told_of_files);
+        let (faults, told) = (self.project.faults(), &self.told_of_files);
         for path in told.keys().filter(|&path| !faults.contains_key(path)) {
             publish(uri::from_path(path), None, Vec::new(), out);
         }

@@ -130,3 +130,37 @@ fn a_name_is_marked_deprecated_only_if_the_target_deprecates_it() {
         assert_eq!(editor.tokens(&answer), [format!("{token}clCreateCommandQueue")]);
     }
 }
+
+#[test]
+fn the_baseline_hides_what_it_knows_and_counts_whenever_it_changes() {
+    let known =
+        json!({ "file": "a.cu", "rule": "removed-name", "code": OLD_CALL.replace('‸', "") });
+    let baseline = |findings: Value| json!({ "version": 1, "findings": findings }).to_string();
+    let mut editor = Editor::new();
+    editor.save("warplight.toml", "check.baseline = 'known.json'");
+    editor.open("a.cu", OLD_CALL);
+    assert_eq!(editor.rules("a.cu"), ["removed-name"]);
+    assert!(text(&editor.diagnostics("known.json")[0]["message"]).contains("no such baseline"));
+
+    save_and_tell(&mut editor, "known.json", &baseline(json!([known])));
+    assert!(editor.diagnostics("known.json").is_empty());
+    assert!(editor.rules("a.cu").is_empty());
+    editor.edit(&[(0..0, "void g() { cudaThreadExit(); }\n")]);
+    assert_eq!(editor.rules("a.cu"), ["removed-name"]);
+
+    save_and_tell(&mut editor, "known.json", &baseline(json!([])));
+    assert_eq!(editor.rules("a.cu"), ["removed-name"; 2]);
+}
+
+#[test]
+fn targets_that_cannot_be_built_are_an_error_in_cuda_files_only() {
+    let mut editor = Editor::with(json!({ "initializationOptions": { "arch": "sm_60" } }));
+    editor.save("warplight.toml", "check.cuda = '13.0'");
+    editor.open("a.py", "print(1)");
+    assert!(editor.rules("a.py").is_empty());
+    editor.open("a.cu", "int a;");
+    let error = editor.diagnostics("a.cu").remove(0);
+    assert_eq!(error["message"], "CUDA 13.0 does not build for sm_60; 11.7..12.9 does");
+    configure(&mut editor, json!({ "cuda": "12.4", "arch": "sm_60" }));
+    assert!(editor.rules("a.cu").is_empty());
+}

@@ -47,10 +47,12 @@ fn the_formats_for_programs_agree_on_the_place() {
     let help = "use `cudaDeviceSynchronize`";
     assert_eq!(run("github"), format!("::error {place}::{message}%0Ahelp: {help}\n"));
 
+    let edit = json!({ "start": 24, "end": 45, "text": "cudaDeviceSynchronize" });
     let record = json!({
         "file": "a,b.cu", "line": 2, "column": 10, "end_line": 2, "end_column": 31,
         "start": 24, "end": 45, "rule": "removed-name", "severity": "error", "message": message,
-        "help": help, "fix": { "start": 24, "end": 45, "text": "cudaDeviceSynchronize" },
+        "help": help, "fix": edit, "labels": [],
+        "fixes": [{ "title": "Use `cudaDeviceSynchronize`", "safety": "safe", "edits": [edit] }],
     });
     assert_eq!(run("json").parse::<Value>().unwrap(), record);
     let location = json!({

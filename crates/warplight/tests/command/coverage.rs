@@ -71,6 +71,19 @@ fn a_linked_folder_is_checked_once() {
     assert_eq!(files(&sandbox.run("check --format short app")), ["app/lib/b.cu", "app/src/a.cu"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_counts_only_if_it_is_checked_in_another_way() {
+    let sandbox =
+        Sandbox::new().with("src/b.cu", OLD).with("old/warplight.toml", "check.cuda = '12.4'");
+    for link in ["a.cu", "z.cu", "b.cpp", "old/b.cu"] {
+        std::os::unix::fs::symlink(sandbox.path("src/b.cu"), sandbox.path(link)).unwrap();
+    }
+    assert_eq!(files(&sandbox.run("check --format short")), ["b.cpp", "old/b.cu", "src/b.cu"]);
+    assert!(sandbox.run("check --summary").stdout.contains("Checked 3 files"));
+    assert_eq!(files(&sandbox.run("check --format short z.cu a.cu")), ["z.cu"]);
+}
+
 #[test]
 fn a_build_that_cannot_exist_fails() {
     let sandbox = Sandbox::new().with("a.cu", "__global__ void k() {}");

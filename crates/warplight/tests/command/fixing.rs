@@ -84,6 +84,16 @@ fn the_draft_of_a_killed_run_is_removed_and_that_of_a_live_one_is_not() {
 }
 
 #[test]
+fn unsafe_fixes_go_with_fix_or_diff_and_include_the_safe_ones() {
+    let sandbox = Sandbox::new().with("a.cu", OLD);
+    assert!(sandbox.run("check --unsafe-fixes").failure().contains("--fix|--diff"));
+    assert!(sandbox.run("check --fix --diff").failure().contains("cannot be used with"));
+    assert!(sandbox.run("check --diff --unsafe-fixes").stdout.ends_with(&format!("+{NEW}")));
+    assert!(sandbox.run("check --fix --unsafe-fixes").success().contains("1 fixed"));
+    assert_eq!(sandbox.read("a.cu"), NEW);
+}
+
+#[test]
 fn hard_links_stay_one_file() {
     let sandbox = Sandbox::new().with("a.cu", OLD);
     fs::hard_link(sandbox.path("a.cu"), sandbox.path("b.cu")).unwrap();

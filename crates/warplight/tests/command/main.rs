@@ -21,6 +21,7 @@ mod overwriting;
 mod project;
 mod ptx_baseline;
 mod reference;
+mod same_findings;
 mod sandbox;
 mod syntax_files;
 mod themes;

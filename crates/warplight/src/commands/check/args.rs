@@ -5,7 +5,8 @@ use std::path::{self, PathBuf};
 use anyhow::Result;
 use clap::ColorChoice;
 use warplight::Dialect;
-use warplight_check::{Architecture, Define, Level, Product, Profile, Rule, Versions};
+use warplight_check::{Architecture, Define, Level, Product, Profile, Rule, Safety, Versions};
+use warplight_project::{BaselineChoice, Overrides};
 
 use super::format::Format;
 
@@ -18,20 +19,24 @@ pub struct Args {
     targets: Targets,
     /// Take macros, architectures and include directories from a compile_commands.json
     #[arg(long, short = 'p', value_name = "FILE|DIR")]
-    pub compile_commands: Option<PathBuf>,
+    compile_commands: Option<PathBuf>,
     /// The language of every file, in place of detecting it
     #[arg(long)]
-    pub lang: Option<Dialect>,
+    lang: Option<Dialect>,
     /// The file that standard input stands for, with its headers and its warplight.toml
     #[arg(long, value_name = "PATH")]
     pub stdin_path: Option<PathBuf>,
 
-    /// Apply the drop-in renames that hold for all the versions
-    #[arg(long, help_heading = "Results")]
+    /// Apply the fixes that keep the meaning in all the versions
+    #[arg(long, group = "fixing", help_heading = "Results")]
     pub fix: bool,
     /// Show what --fix would change, and change nothing
-    #[arg(long, conflicts_with_all = ["fix", "format", "summary"], help_heading = "Results")]
+    #[arg(long, group = "fixing", help_heading = "Results")]
+    #[arg(conflicts_with_all = ["format", "summary"])]
     pub diff: bool,
+    /// With --fix or --diff, also take the fixes that a person should review
+    #[arg(long, requires = "fixing", help_heading = "Results")]
+    unsafe_fixes: bool,
     /// How to print findings
     #[arg(long, value_enum, default_value_t = Format::Text, help_heading = "Results")]
     pub format: Format,
@@ -46,13 +51,13 @@ pub struct Args {
     ignore: Vec<Rule>,
     /// Exit with status 1 on a warning too
     #[arg(long, help_heading = "Results")]
-    pub fail_on_warnings: bool,
+    fail_on_warnings: bool,
     /// Report only the findings that are not in this file
     #[arg(long, value_name = "FILE", help_heading = "Results")]
-    pub baseline: Option<PathBuf>,
+    baseline: Option<PathBuf>,
     /// Report everything, though warplight.toml names a baseline
     #[arg(long, conflicts_with = "baseline", help_heading = "Results")]
-    pub no_baseline: bool,
+    no_baseline: bool,
     /// Record today's findings in this file, in place of printing them
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     #[arg(conflicts_with_all = ["baseline", "diff", "format", "summary"])]
@@ -85,8 +90,29 @@ struct Targets {
 }
 
 impl Args {
-    /// What the command line says of the targets. It overrides a configuration.
-    pub fn profile(&self) -> Result<Profile> {
+    /// What the command line sets in place of a configuration.
+    pub fn overrides(&self) -> Result<Overrides> {
+        let baseline = match &self.baseline {
+            Some(path) => BaselineChoice::File(path.clone()),
+            None if self.no_baseline || self.write_baseline.is_some() => BaselineChoice::None,
+            None => BaselineChoice::Configured,
+        };
+        Ok(Overrides {
+            profile: self.profile()?,
+            dialect: self.lang,
+            compile_commands: self.compile_commands.clone(),
+            baseline,
+            fail_on_warnings: self.fail_on_warnings,
+        })
+    }
+
+    /// The least safe fixes to take, if any are asked for.
+    pub fn fixes(&self) -> Option<Safety> {
+        let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+        (self.fix || self.diff).then_some(allowed)
+    }
+
+    fn profile(&self) -> Result<Profile> {
         let Targets { cuda, arch, opencl, openshmem, define, undefine, include } = &self.targets;
         let mut profile = Profile::default();
         (profile.cuda, profile.opencl, profile.openshmem) = (*cuda, *opencl, *openshmem);

@@ -1,14 +1,15 @@
 //! `--diff`: the fixes as a unified diff, which `patch -p0` applies.
-//!
-//! A fix never adds or takes away a line, so the lines pair off with no search.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::time::{Duration, Instant};
 
+use similar::{Algorithm, DiffOp, DiffTag};
 use warplight::Source;
 use warplight_text::{inert, inert_lines};
 
 const CONTEXT: usize = 3;
+/// After this, the rest of a file gets a patch that is right but longer than it need be.
+const MAX_SEARCH: Duration = Duration::from_secs(2);
 
 /// Writes the changes that make `source`, which is called `name`, into `fixed`.
 pub fn write(
@@ -20,29 +21,24 @@ pub fn write(
 ) -> io::Result<()> {
     let fixed = source.edited(fixed).expect("fixes add only ASCII");
     let [old, new] = [source, &fixed].map(lines_of);
-    let is_changed = |line: usize| old.get(line) != new.get(line);
-    let mut hunks: Vec<Range<usize>> = Vec::new();
-    for line in (0..old.len()).filter(|&line| is_changed(line)) {
-        let around = line.saturating_sub(CONTEXT)..old.len().min(line + CONTEXT + 1);
-        match hunks.last_mut().filter(|last| last.end >= around.start) {
-            Some(last) => last.end = around.end,
-            None => hunks.push(around),
-        }
-    }
 
     // After a name with a space, `patch` needs a tab to find its end.
     let name = format!("{}{}", inert(name), if name.contains(' ') { "\t" } else { "" });
     writeln!(out, "--- {name}\n+++ {name}")?;
-    for hunk in hunks {
-        writeln!(out, "@@ -{0},{1} +{0},{1} @@", hunk.start + 1, hunk.len())?;
-        let lines: Vec<usize> = hunk.collect();
-        for run in lines.chunk_by(|&a, &b| is_changed(a) == is_changed(b)) {
-            let sides: &[_] = match is_changed(run[0]) {
-                true => &[('-', &old, 31), ('+', &new, 32)],
-                false => &[(' ', &old, 0)],
+    for hunk in similar::group_diff_ops(changes(&old, &new), CONTEXT) {
+        let sides = [DiffOp::old_range, DiffOp::new_range].map(|range| {
+            let len: usize = hunk.iter().map(|change| range(change).len()).sum();
+            // A side with no lines is placed after the line before it.
+            format!("{},{len}", range(&hunk[0]).start + usize::from(len > 0))
+        });
+        writeln!(out, "@@ -{} +{} @@", sides[0], sides[1])?;
+        for (tag, before, after) in hunk.iter().map(DiffOp::as_tag_tuple) {
+            let sides: &[_] = match tag {
+                DiffTag::Equal => &[(' ', &old[before], 0)],
+                _ => &[('-', &old[before], 31), ('+', &new[after], 32)],
             };
             for &(sign, lines, color) in sides {
-                for line in run.iter().filter_map(|&line| lines.get(line)) {
+                for line in lines {
                     write_line(sign, line, source, has_color.then_some(color), out)?;
                 }
             }
@@ -51,8 +47,26 @@ pub fn write(
     Ok(())
 }
 
+fn changes(old: &[Line], new: &[Line]) -> Vec<DiffOp> {
+    if old.len() != new.len() {
+        let deadline = Some(Instant::now() + MAX_SEARCH);
+        return similar::capture_diff_slices_deadline(Algorithm::Patience, old, new, deadline);
+    }
+    // Most fixes keep to their lines. Those pair off with no search, however many there are.
+    let lines = Vec::from_iter(0..old.len());
+    let is_same = |line: usize| old[line] == new[line];
+    let change = |run: &[usize]| {
+        let (old_index, new_index, len) = (run[0], run[0], run.len());
+        match is_same(old_index) {
+            true => DiffOp::Equal { old_index, new_index, len },
+            false => DiffOp::Replace { old_index, old_len: len, new_index, new_len: len },
+        }
+    };
+    lines.chunk_by(|&first, &second| is_same(first) == is_same(second)).map(change).collect()
+}
+
 /// A line as the lexers read it, and as it is in the file.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Line<'a> {
     text: &'a [u8],
     saved: &'a [u8],
@@ -86,5 +100,27 @@ fn write_line(
     match end {
         [] => out.write_all(b"\n\\ No newline at end of file\n"),
         end => out.write_all(end),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(old: &str, new: &str) -> String {
+        let mut out = Vec::new();
+        write("a", &Source::from_text(old).unwrap(), new.as_bytes(), false, &mut out).unwrap();
+        String::from_utf8(out).unwrap().replace("--- a\n+++ a\n", "").replace('\n', "|")
+    }
+
+    #[test]
+    fn a_fix_may_add_lines_and_take_them_away() {
+        let old = "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n";
+        assert_eq!(
+            check(old, &format!("#include\n{}", old.replace("i\n", "I\nJ\n"))),
+            "@@ -1,3 +1,4 @@|+#include| a| b| c|@@ -6,5 +7,6 @@| f| g| h|-i|+I|+J| j|"
+        );
+        assert_eq!(check("a\nb\n", "b\n"), "@@ -1,2 +1,1 @@|-a| b|");
+        assert_eq!(check("a\n", ""), "@@ -1,1 +0,0 @@|-a|");
     }
 }

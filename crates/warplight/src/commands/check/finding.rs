@@ -1,26 +1,50 @@
-//! A diagnostic with its place as people count it, and the code around it.
+//! A diagnostic with its places as people count them, and the code around each.
 
-use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
+use std::path::Path;
 
 use warplight::{Encoding, Source};
-use warplight_check::Diagnostic;
-
-/// The most bytes of a line that are kept on either side of a finding, and of the finding itself.
-const MAX_CONTEXT_LEN: usize = 160;
+use warplight_check::{Diagnostic, Edit, Fix, Label};
+use warplight_project::Excerpt;
 
 pub struct Finding<'a> {
     pub diagnostic: &'a Diagnostic,
+    pub place: Place<'a>,
+    /// Its offsets in the file as that is saved.
+    pub file_span: Range<usize>,
+    pub labels: Vec<PlacedLabel<'a>>,
+    pub fixes: Vec<PlacedFix<'a>>,
+}
+
+pub struct Place<'a> {
+    pub region: Region,
+    pub excerpt: Excerpt<'a>,
+}
+
+pub struct PlacedLabel<'a> {
+    pub message: &'a str,
+    /// Its file, if that is not the finding's own.
+    pub path: Option<&'a Path>,
+    pub place: Place<'a>,
+}
+
+pub struct PlacedFix<'a> {
+    pub fix: &'a Fix,
+    pub edits: Vec<PlacedEdit<'a>>,
+}
+
+pub struct PlacedEdit<'a> {
+    pub text: &'a str,
+    pub region: Region,
+    pub file_span: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Region {
     pub start: Position,
     /// Just past its last character.
     pub end: Position,
-    /// Its first line, in three parts: before it, itself, and after it. `…` marks a cut.
-    pub line: [Cow<'a, str>; 3],
-    /// In a code page, the same line with each byte read as Windows-1252.
-    pub undecoded_line: Option<String>,
-    /// The offsets in the file of the finding, and of what its fix replaces.
-    pub file_span: Range<usize>,
-    pub fix_span: Option<Range<usize>>,
 }
 
 /// Lines and columns count from 1, and columns count characters.
@@ -31,42 +55,89 @@ pub struct Position {
     offset: usize,
 }
 
-/// Places `diagnostics`, which are in order, in `text`: the bytes of `source`, or an edited copy.
-pub fn locate<'a>(
-    source: &Source,
-    text: &'a [u8],
-    diagnostics: &'a [Diagnostic],
-) -> Vec<Finding<'a>> {
-    let encoding = source.encoding();
-    let is_unicode = matches!(encoding, Encoding::Utf8 | Encoding::Utf16Le | Encoding::Utf16Be);
-    let edited = (!diagnostics.is_empty() && text != source.bytes()).then(|| source.edited(text));
-    let source = edited.as_ref().map_or(source, |it| it.as_ref().expect("fixes add only ASCII"));
+/// Places `diagnostics`, which a check of `source` gave.
+pub fn locate<'a>(source: &'a Source, diagnostics: &'a [Diagnostic]) -> Vec<Finding<'a>> {
+    let (mut own_spans, mut other_spans) = (Vec::new(), HashMap::<&Path, (_, Vec<_>)>::new());
+    for diagnostic in diagnostics {
+        own_spans.push(&diagnostic.span);
+        own_spans.extend(diagnostic.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| &edit.span));
+        for Label { span, file, .. } in &diagnostic.labels {
+            match file {
+                Some(file) => {
+                    other_spans.entry(&file.path).or_insert((file, Vec::new())).1.push(span)
+                }
+                None => own_spans.push(span),
+            }
+        }
+    }
+    let own = Positions::new(source.bytes(), Some(source), &own_spans);
+    let others = other_spans.into_iter().map(|(path, (file, spans))| {
+        // The loader has kept a code page with one byte to a character, but not its name.
+        let source = Source::new(&file.text).ok().filter(|source| *source.bytes() == *file.text);
+        (path, Positions::new(&file.text, source.as_ref(), &spans))
+    });
+    let others: HashMap<&Path, Positions> = others.collect();
+
     let in_file =
         |span: &Range<usize>| source.file_offset(span.start)..source.file_offset(span.end);
-    let mut start = Position { line: 1, column: 1, offset: source.text_start() };
-    let locate = |diagnostic: &'a Diagnostic| {
-        start = start.advanced(text, diagnostic.span.start, encoding);
-        let end = start.advanced(text, diagnostic.span.end, encoding);
-        let (span, is_one_line) = (start.offset..end.offset, end.line == start.line);
-        let undecoded = || {
-            line_around(source.file_bytes(), 0, in_file(&span), is_one_line, Encoding::Windows1252)
-        };
-        Finding {
-            diagnostic,
-            start,
-            end,
-            line: line_around(text, source.text_start(), span.clone(), is_one_line, encoding),
-            undecoded_line: (!is_unicode).then(|| undecoded().concat()),
-            file_span: in_file(&diagnostic.span),
-            fix_span: diagnostic.replacement().map(|fix| in_file(&fix.span)),
-        }
+    let label = |label: &'a Label| {
+        let path = label.file.as_ref().map(|file| &*file.path);
+        let place = path.map_or(&own, |path| &others[path]).place(&label.span);
+        PlacedLabel { message: &label.message, path, place }
     };
-    diagnostics.iter().map(locate).collect()
+    let edit = |Edit { span, text }: &'a Edit| PlacedEdit {
+        text,
+        region: own.region(span),
+        file_span: in_file(span),
+    };
+    let fix = |fix: &'a Fix| PlacedFix { fix, edits: fix.edits.iter().map(edit).collect() };
+    let finding = |diagnostic: &'a Diagnostic| Finding {
+        diagnostic,
+        place: own.place(&diagnostic.span),
+        file_span: in_file(&diagnostic.span),
+        labels: diagnostic.labels.iter().map(label).collect(),
+        fixes: diagnostic.fixes.iter().map(fix).collect(),
+    };
+    diagnostics.iter().map(finding).collect()
+}
+
+/// The positions of some offsets in one text, which are all found in one pass over it.
+struct Positions<'a> {
+    text: &'a [u8],
+    text_start: usize,
+    encoding: Encoding,
+    known: HashMap<usize, Position>,
+}
+
+impl<'a> Positions<'a> {
+    /// Those of the ends of `spans`. `text` is encoded as `source` is, or else in UTF-8.
+    fn new(text: &'a [u8], source: Option<&Source>, spans: &[&Range<usize>]) -> Self {
+        let (text_start, encoding) =
+            source.map_or((0, Encoding::Utf8), |source| (source.text_start(), source.encoding()));
+        let mut offsets = Vec::from_iter(spans.iter().flat_map(|span| [span.start, span.end]));
+        offsets.sort_unstable();
+        let mut position = Position { line: 1, column: 1, offset: text_start };
+        let advance = |offset| {
+            position = position.advanced(text, offset, encoding);
+            (offset, position)
+        };
+        Self { text, text_start, encoding, known: offsets.into_iter().map(advance).collect() }
+    }
+
+    fn region(&self, span: &Range<usize>) -> Region {
+        Region { start: self.known[&span.start], end: self.known[&span.end] }
+    }
+
+    fn place(&self, span: &Range<usize>) -> Place<'a> {
+        let region = self.region(span);
+        let span = region.start.offset..region.end.offset;
+        Place { region, excerpt: Excerpt::new(self.text, self.text_start, span, self.encoding) }
+    }
 }
 
 impl Position {
     fn advanced(self, text: &[u8], offset: usize, encoding: Encoding) -> Self {
-        let offset = offset.max(self.offset);
+        let offset = offset.clamp(self.offset, text.len());
         let passed = &text[self.offset..offset];
         let last = passed.rsplit(|&byte| byte == b'\n').next().unwrap_or(passed);
         let lines = passed.iter().filter(|&&byte| byte == b'\n').count();
@@ -76,35 +147,5 @@ impl Position {
             column: column + encoding.decode(last).chars().count(),
             offset,
         }
-    }
-}
-
-fn line_around(
-    text: &[u8],
-    text_start: usize,
-    span: Range<usize>,
-    is_one_line: bool,
-    encoding: Encoding,
-) -> [Cow<'_, str>; 3] {
-    let rest = if is_one_line { &text[span.end..] } else { &[] };
-    let before = last_line(&text[text_start..span.start], encoding);
-    [before, first_line(&text[span], encoding), first_line(rest, encoding)]
-}
-
-fn first_line(text: &[u8], encoding: Encoding) -> Cow<'_, str> {
-    let near = &text[..text.len().min(MAX_CONTEXT_LEN)];
-    match near.iter().position(|&byte| byte == b'\n') {
-        Some(end) => encoding.decode(near[..end].trim_ascii_end()),
-        None if near.len() == text.len() => encoding.decode(near),
-        None => format!("{}…", encoding.decode(near).trim_end_matches(['\u{fffd}', '\r'])).into(),
-    }
-}
-
-fn last_line(text: &[u8], encoding: Encoding) -> Cow<'_, str> {
-    let near = &text[text.len().saturating_sub(MAX_CONTEXT_LEN)..];
-    match near.iter().rposition(|&byte| byte == b'\n') {
-        Some(end) => encoding.decode(&near[end + 1..]),
-        None if near.len() == text.len() => encoding.decode(near),
-        None => format!("…{}", encoding.decode(near).trim_start_matches('\u{fffd}')).into(),
     }
 }

@@ -7,7 +7,7 @@ mod diff;
 mod finding;
 mod fix;
 mod format;
-mod project;
+mod inputs;
 mod summary;
 
 use std::io::Write;
@@ -15,13 +15,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 pub use args::Args;
-use baseline::Baseline;
 use boundary::Boundary;
 use format::{Format, Printer};
-use project::Project;
+use inputs::Inputs;
 use summary::{Reason, Summary};
-use warplight::Language;
-use warplight_check::{File, Limit, Skip};
+use warplight_check::{Headers, Limit, Safety, Skip};
+use warplight_project::{Baseline, Disk, Project};
 
 use crate::files::{self, CANNOT_WRITE, STDIN, SourceFile, Wanted};
 use crate::progress::{Beside, Progress};
@@ -31,20 +30,24 @@ use crate::terminal;
 pub fn run(args: &Args) -> Result<Status> {
     let reads_stdin = args.paths.iter().any(|path| path == STDIN);
     ensure!(!(args.fix && reads_stdin), "standard input cannot be fixed in place; use --diff");
-    let project = Project::new(args)?;
+    let (project, headers) = (Project::new(args.overrides()?), Headers::new(Disk));
     let mut summary = Summary::default();
-    let inputs = project.inputs(&mut summary)?;
+    let paths = Inputs::new(args)?;
+    let inputs = paths.list(&project, &headers, &mut summary)?;
     let boundary = Boundary::new(&args.paths)?;
     if args.fix {
         boundary.remove_abandoned_drafts(inputs.iter().flatten());
     }
+    let has_color = terminal::wants_color(args.color);
     let run = Run {
         args,
         project,
+        headers,
         boundary,
-        printer: Printer::new(args.format, terminal::wants_color(args.color)),
+        printer: Printer::new(args.format, has_color, paths.working_directory.clone()),
+        inputs: paths,
         summary: Mutex::new(summary),
-        recorded: args.write_baseline.as_deref().map(Baseline::draft).transpose()?.map(Mutex::new),
+        recorded: args.write_baseline.as_deref().map(baseline::draft).transpose()?.map(Mutex::new),
     };
 
     let (mut stdout, mut results) = (Beside(terminal::stdout_while_read()), Vec::new());
@@ -66,8 +69,8 @@ pub fn run(args: &Args) -> Result<Status> {
             .context(CANNOT_WRITE)?;
     }
     let summary = lock(&run.summary);
-    if let Some(recorded) = &run.recorded {
-        lock(recorded).save()?;
+    if let Some((path, recorded)) = args.write_baseline.as_ref().zip(run.recorded) {
+        baseline::save(path, recorded.into_inner().unwrap_or_else(PoisonError::into_inner))?;
         summary.note();
         return Ok(status);
     }
@@ -76,13 +79,18 @@ pub fn run(args: &Args) -> Result<Status> {
         true => summary.write(&mut stdout).context(CANNOT_WRITE)?,
         false => summary.note(),
     }
+    if !is_for_people && args.fixes() == Some(Safety::Safe) {
+        summary.note_unsafe_fixes();
+    }
     stdout.flush().context(CANNOT_WRITE)?;
     Ok(if summary.fails() { status.max(Status::Findings) } else { status })
 }
 
 struct Run<'a> {
     args: &'a Args,
-    project: Project<'a>,
+    inputs: Inputs<'a>,
+    project: Project,
+    headers: Headers,
     boundary: Boundary,
     printer: Printer,
     summary: Mutex<Summary>,
@@ -96,23 +104,10 @@ impl Run<'_> {
     }
 
     fn check(&self, file: &SourceFile, out: &mut dyn Write) -> Result<()> {
-        let (path, name) = (self.project.path_of(file.input), self.project.name_of(file.input));
+        let (path, name) = (self.inputs.path_of(file.input), self.inputs.name_of(file.input));
         let settings = self.project.settings(&path)?;
-        let detected = || match file.input.path() {
-            Some(_) => file.language(),
-            None => warplight::detect(self.args.stdin_path.as_deref(), file.source.bytes()),
-        };
-        // The checker tells for itself whether HIP serves CUDA too, and whether a source includes text.
-        let is_settled = |language: &Language| !matches!(language, Language::Hip | Language::Text);
-        let dialect =
-            settings.dialect.or_else(|| Some(detected()).filter(is_settled).map(Into::into));
-        let check = |text: &[u8]| {
-            let mut file = File::new(&path, text);
-            file.dialect = dialect;
-            settings.checker.check(&file, &self.project.headers)
-        };
-
-        let mut text = file.source.bytes();
+        let check = |text: &[u8]| settings.check(text, None, &self.headers);
+        let text = file.source.bytes();
         let mut report = check(text);
         if let Some(limit) = report.passed_limit.filter(|&limit| limit != Limit::Findings) {
             bail!("the file is larger than the limit of {limit}");
@@ -124,40 +119,38 @@ impl Run<'_> {
             None => {}
         }
         let fixed =
-            (self.args.fix || self.args.diff).then(|| fix::to_the_end(text, &report, check));
-        let mut saved = Ok(0);
+            self.args.fixes().and_then(|allowed| fix::to_the_end(text, &report, allowed, check));
+        let (mut saved, mut edited) = (Ok(0), None);
         match &fixed {
-            Some(Some(fixed)) if self.args.diff => {
+            Some(fixed) if self.args.diff => {
                 saved = self.boundary.ensure_inside(file.input).map(|()| 0);
                 if saved.is_ok() {
                     diff::write(&name, &file.source, &fixed.text, self.printer.has_color, out)?;
                 }
             }
-            Some(Some(fixed)) => {
+            Some(fixed) => {
                 let save = |()| fix::save(&path, &file.source, &fixed.text).map(|()| fixed.count);
                 saved = self.boundary.ensure_inside(file.input).and_then(save);
                 if saved.is_ok() {
-                    (text, report) = (&fixed.text, fixed.report.clone());
+                    edited = Some(file.source.edited(&fixed.text).expect("fixes add only ASCII"));
+                    report = fixed.report.clone();
                 }
             }
-            _ => {}
+            None => {}
         }
 
-        let mut findings = finding::locate(&file.source, text, &report.diagnostics);
+        let source = edited.as_ref().unwrap_or(&file.source);
         if let Some(recorded) = &self.recorded {
-            lock(recorded).record(&path, &findings);
+            lock(recorded).record(&path, source, &report.diagnostics);
         }
-        let found = findings.len();
-        if let Some(baseline) = &settings.baseline {
-            baseline.keep_new(&path, &mut findings);
-        }
+        let known = settings.apply_baseline(source, &mut report);
         let mut summary = lock(&self.summary);
-        summary.add(&settings, &report, &findings);
-        summary.known += found - findings.len();
+        summary.add(&settings, &report);
+        summary.known += known;
         summary.fixed += saved.as_ref().unwrap_or(&0);
         drop(summary);
         if self.prints_findings() {
-            self.printer.write(&name, &path, text, &findings, out)?;
+            self.printer.write(&name, &path, source, &report.diagnostics, out)?;
         }
         // A baseline may excuse all that was found, but not what was never looked at.
         if let Some(limit) = report.passed_limit {

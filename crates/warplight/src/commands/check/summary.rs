@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use warplight::catalog::Api;
-use warplight_check::{Product, Profile, Report, Rule, Severity, Skip};
+use warplight_check::{Product, Profile, Report, Rule, Safety, Severity, Skip};
+use warplight_project::Settings;
 use warplight_text::inert;
 
-use super::finding::Finding;
-use super::project::Settings;
 use crate::report::{self, counted};
 
 /// The most files that are named for one reason to skip them.
@@ -22,6 +21,8 @@ pub struct Summary {
     skipped: BTreeMap<Reason, Skipped>,
     by_rule: BTreeMap<Rule, Counts>,
     fixable: usize,
+    /// The findings whose only fixes are unsafe.
+    fixable_unsafely: usize,
     pub fixed: usize,
     /// The findings that a baseline excuses.
     pub known: usize,
@@ -65,17 +66,19 @@ impl Summary {
     }
 
     /// Counts a file that was given to the checker.
-    pub fn add(&mut self, settings: &Settings, report: &Report, findings: &[Finding]) {
+    pub fn add(&mut self, settings: &Settings, report: &Report) {
         if self.checkers.insert(Arc::as_ptr(&settings.checker).addr()) {
             self.impossible.extend(settings.checker.profile().ensure_buildable().err());
         }
         self.files += usize::from(report.skipped.is_none());
-        for Finding { diagnostic, .. } in findings {
+        for diagnostic in &report.diagnostics {
             let counts = self.by_rule.entry(diagnostic.rule).or_default();
             let is_error = diagnostic.severity == Severity::Error;
             *(if is_error { &mut counts.errors } else { &mut counts.warnings }) += 1;
             self.fails |= is_error || settings.fails_on_warnings;
-            self.fixable += usize::from(diagnostic.replacement().is_some());
+            let safety = diagnostic.best_fix(Safety::Unsafe).map(|fix| fix.safety);
+            self.fixable += usize::from(safety == Some(Safety::Safe));
+            self.fixable_unsafely += usize::from(safety == Some(Safety::Unsafe));
         }
         let profile = settings.checker.profile();
         for &product in Product::ALL {
@@ -106,10 +109,15 @@ impl Summary {
             0 => "Checked no files".into(),
             files => format!("Checked {}: {}", counted(files, "file"), all.describe()),
         };
+        let unsafely = match self.fixable {
+            0 => "fixable with --fix --unsafe-fixes",
+            _ => "more with --fix --unsafe-fixes",
+        };
         for (count, what) in [
             (self.fixed, "fixed"),
             (self.known, "in the baseline"),
             (self.fixable, "fixable with --fix"),
+            (self.fixable_unsafely, unsafely),
         ] {
             total.extend((count > 0).then(|| format!("; {count} {what}")));
         }
@@ -129,6 +137,14 @@ impl Summary {
         }
         self.skips().for_each(|skip| report::note(&format!("skipped {skip}")));
         self.notes.iter().for_each(|note| report::note(note));
+    }
+
+    /// Says on standard error how many findings were left for want of `--unsafe-fixes`.
+    pub fn note_unsafe_fixes(&self) {
+        if self.fixable_unsafely > 0 {
+            let findings = counted(self.fixable_unsafely, "more finding");
+            report::note(&format!("--unsafe-fixes would fix {findings}"));
+        }
     }
 
     /// For each reason to skip, the files and the reason.
@@ -171,5 +187,40 @@ impl Counts {
         let parts = parts.into_iter().filter(|&(count, _)| count > 0);
         let parts = parts.map(|(count, noun)| counted(count, noun));
         parts.reduce(|a, b| format!("{a}, {b}")).unwrap_or_else(|| "no findings".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warplight_check::{Diagnostic, Edit, Fix};
+    use warplight_project::Project;
+
+    use super::*;
+
+    /// The total for one finding with a fix of each of `safeties`.
+    fn check(safeties: &[Safety]) -> String {
+        let settings = Project::default().settings_alone("a.cu".as_ref());
+        let (mut summary, mut report, mut out) =
+            (Summary::default(), Report::default(), Vec::new());
+        for &safety in safeties {
+            let finding = Diagnostic::new(Rule::RemovedName, Severity::Error, 0..1, "old");
+            let fix = Fix::new("Renew", safety, [Edit::new(0..1, "new")]);
+            report.diagnostics.push(finding.with_fix(fix));
+        }
+        summary.add(&settings, &report);
+        summary.write(&mut out).unwrap();
+        String::from_utf8(out).unwrap().lines().last().unwrap().into()
+    }
+
+    #[test]
+    fn unsafe_fixes_are_counted_apart() {
+        assert_eq!(
+            check(&[Safety::Safe, Safety::Unsafe, Safety::Unsafe]),
+            "Checked 1 file: 3 errors; 1 fixable with --fix; 2 more with --fix --unsafe-fixes."
+        );
+        assert_eq!(
+            check(&[Safety::Unsafe]),
+            "Checked 1 file: 1 error; 1 fixable with --fix --unsafe-fixes."
+        );
     }
 }

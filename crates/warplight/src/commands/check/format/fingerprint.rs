@@ -50,7 +50,8 @@ impl Fingerprints {
     }
 
     /// The second fingerprint tells apart the findings of one line.
-    pub fn of(&self, Finding { start, .. }: &Finding) -> Value {
+    pub fn of(&self, finding: &Finding) -> Value {
+        let start = finding.place.region.start;
         let Line { hash, occurrence, indentation } = self.0[start.line - 1];
         json!({
             "primaryLocationLineHash": format!("{hash:x}:{occurrence}"),

@@ -7,7 +7,8 @@ use std::path::{MAIN_SEPARATOR, Path};
 use serde_json::{Value, json};
 use warplight_check::{Diagnostic, Rule};
 
-use super::{Finding, Fingerprints};
+use super::super::finding::{PlacedEdit, PlacedFix, PlacedLabel};
+use super::{Finding, Fingerprints, Names, Region};
 use crate::json::to_json;
 use crate::report;
 
@@ -30,7 +31,7 @@ pub fn write_log(results: &[u8], is_complete: bool, out: &mut dyn Write) -> io::
     let rules: Vec<Value> = Rule::ALL.iter().map(describe).collect();
     let driver =
         json!({ "name": "warplight", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
-    // A file and a link to it have the same results.
+    // A link that is checked in another way than its target may repeat some of its results.
     let mut seen = HashSet::new();
     let results = results.split_inclusive(|&byte| byte == b'\n').filter(|&it| seen.insert(it));
     let mut results: Vec<&[u8]> = results.collect();
@@ -67,34 +68,66 @@ fn keep_gravest(results: &mut Vec<&[u8]>) -> Option<String> {
     })
 }
 
-pub fn result(name: &str, finding: &Finding, fingerprints: &Fingerprints) -> Value {
-    let Finding { diagnostic, start, end, .. } = finding;
-    let Diagnostic { rule, severity, message, help, span, .. } = diagnostic;
-    let artifact = json!({ "uri": uri(name) });
-    let region = json!({
-        "startLine": start.line, "startColumn": start.column,
-        "endLine": end.line, "endColumn": end.column,
-    });
-    let text = help.as_ref().map_or(message.clone(), |help| format!("{message}\nhelp: {help}"));
-    // Braces would be placeholders, and square brackets links.
-    let text = text.replace('{', "{{").replace('}', "}}").replace("](", "\\](");
+pub fn result(names: &Names, finding: &Finding, fingerprints: &Fingerprints) -> Value {
+    let Finding { diagnostic, place, labels, fixes, .. } = finding;
+    let Diagnostic { rule, severity, message, help, .. } = diagnostic;
+    let artifact = |path| json!({ "uri": uri(&names.of(path)) });
+    let location = |path, at| json!({ "artifactLocation": artifact(path), "region": region(at) });
+
+    let (mut text, mut related) = (plain(message), Vec::new());
+    for (id, PlacedLabel { message, path, place }) in (1..).zip(labels) {
+        // GitHub shows a related location only where the message links to its id.
+        let name = names.of(*path).replace('\\', "/").replace('[', "\\[").replace(']', "\\]");
+        let link = format!("[{}:{}]({id})", without_placeholders(&name), place.region.start.line);
+        text += &format!("\nnote: {} ({link})", plain(message));
+        related.push(json!({
+            "id": id,
+            "message": { "text": plain(message) },
+            "physicalLocation": location(*path, place.region),
+        }));
+    }
+    text.extend(help.as_ref().map(|help| format!("\nhelp: {}", plain(help))));
+
+    let replacement = |edit: &PlacedEdit| json!({ "deletedRegion": region(edit.region), "insertedContent": { "text": edit.text } });
+    let fix = |PlacedFix { fix, edits }: &PlacedFix| {
+        let replacements = Vec::from_iter(edits.iter().map(replacement));
+        json!({
+            "description": { "text": plain(&fix.title) },
+            "artifactChanges": [{ "artifactLocation": artifact(None), "replacements": replacements }],
+            "properties": { "safety": fix.safety.name() },
+        })
+    };
     let mut result = json!({
         "ruleId": rule.name(),
-        "ruleIndex": Rule::ALL.iter().position(|it| it == rule),
+        "ruleIndex": Rule::ALL.iter().position(|known| known == rule),
         "level": severity.name(),
         "message": { "text": text },
-        "locations": [{ "physicalLocation": { "artifactLocation": artifact, "region": region } }],
+        "locations": [{ "physicalLocation": location(None, place.region) }],
         "partialFingerprints": fingerprints.of(finding),
     });
-    if let Some(fix) = diagnostic.replacement().filter(|fix| fix.span == *span) {
-        let replacement =
-            json!({ "deletedRegion": region, "insertedContent": { "text": fix.text } });
-        result["fixes"] = json!([{
-            "description": { "text": format!("Use `{}`", fix.text) },
-            "artifactChanges": [{ "artifactLocation": artifact, "replacements": [replacement] }],
-        }]);
+    if !related.is_empty() {
+        result["relatedLocations"] = related.into();
+    }
+    if !fixes.is_empty() {
+        result["fixes"] = fixes.iter().map(fix).collect();
     }
     result
+}
+
+fn region(Region { start, end }: Region) -> Value {
+    json!({
+        "startLine": start.line, "startColumn": start.column,
+        "endLine": end.line, "endColumn": end.column,
+    })
+}
+
+/// `text` as a message with no placeholder and no link.
+fn plain(text: &str) -> String {
+    without_placeholders(text).replace("](", "\\](")
+}
+
+fn without_placeholders(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn uri(name: &str) -> String {

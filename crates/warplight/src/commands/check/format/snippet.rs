@@ -1,41 +1,101 @@
-//! A finding as a compiler shows one: the message, the line with a mark under it, and a hint.
+//! A finding as a compiler shows one: the message, each of its lines with a mark under it, and a hint.
 
 use unicode_width::UnicodeWidthStr;
-use warplight_check::{Diagnostic, Severity};
+use warplight_check::{Diagnostic, Safety, Severity};
+use warplight_project::Excerpt;
 use warplight_text::{inert, inert_lines};
 
-use super::Finding;
+use super::{Finding, Names, Place};
 
 const TAB: &str = "    ";
+const MARGIN_STYLE: &str = "1;34";
 
-pub fn render(name: &str, finding: &Finding, has_color: bool) -> String {
-    let Finding {
-        diagnostic: Diagnostic { rule, severity, message, help, .. }, start, line, ..
-    } = finding;
-    let paint = |style: &str, text: &str| match has_color {
-        true => format!("\x1b[{style}m{text}\x1b[0m"),
-        false => text.to_owned(),
-    };
+pub fn render(names: &Names, finding: &Finding, has_color: bool) -> String {
+    let Finding { diagnostic, place, labels, .. } = finding;
+    let Diagnostic { rule, severity, message, help, .. } = diagnostic;
+    let places = labels.iter().map(|label| &label.place).chain([place]);
+    let last_line = places.map(|place| place.region.start.line).max().unwrap_or(1);
+    let pad = " ".repeat(last_line.to_string().len());
+    let mut snippet = Snippet { text: String::new(), pad, has_color };
+
     let tone = if *severity == Severity::Error { "1;31" } else { "1;33" };
-    let margin = |text: &str| paint("1;34", text);
-    let [before, marked, after] =
-        line.each_ref().map(|it| inert(&it.replace('\t', TAB)).into_owned());
-    let number = start.line.to_string();
-    let (pad, bar) = (" ".repeat(number.len()), margin("|"));
-    let mark = paint(tone, &"^".repeat(marked.width().max(1)));
+    let heading = snippet.paint(tone, &format!("{severity}[{rule}]"));
+    snippet.text = format!("{heading}: {}\n", snippet.paint("1", &inert(message)));
+    snippet.code("-->", &names.of(None), place);
+    snippet.mark(tone, "^", place, "");
 
-    let mut lines = vec![
-        format!("{}: {}", paint(tone, &format!("{severity}[{rule}]")), paint("1", &inert(message))),
-        format!("{pad}{} {}:{number}:{}", margin("-->"), inert(name), start.column),
-        format!("{pad} {bar}"),
-        format!("{} {bar} {before}{marked}{after}", margin(&number)),
-        format!("{pad} {bar} {}{mark}", " ".repeat(before.width())),
-    ];
-    if let Some(help) = help {
-        let help = inert_lines(help).replace('\n', &format!("\n{pad}         "));
-        let offer =
-            if finding.diagnostic.replacement().is_some() { " (--fix does this)" } else { "" };
-        lines.push(format!("{pad} {} {}: {help}{offer}", margin("="), paint("1", "help")));
+    let mut shown = (None, place);
+    for label in labels {
+        if label.path != shown.0 || !show_one_line(&label.place, shown.1) {
+            snippet.bar();
+            snippet.code(":::", &names.of(label.path), &label.place);
+            shown = (label.path, &label.place);
+        }
+        snippet.mark(MARGIN_STYLE, "-", &label.place, label.message);
     }
-    lines.join("\n") + "\n"
+
+    let best = diagnostic.best_fix(Safety::Unsafe);
+    let is_safe = best.is_some_and(|fix| fix.safety == Safety::Safe);
+    let offer = if is_safe { " (--fix does this)" } else { " (--fix --unsafe-fixes does this)" };
+    if let Some(help) = help {
+        snippet.footer("help", &format!("{help}{}", if is_safe { offer } else { "" }));
+    }
+    if let Some(fix) = best.filter(|_| !is_safe || help.is_none()) {
+        snippet.footer("fix", &format!("{}{offer}", fix.title));
+    }
+    snippet.text
+}
+
+/// A long line is cut around each place, so two places on it may still need an excerpt each.
+fn show_one_line(first: &Place, second: &Place) -> bool {
+    let line = |place: &Place| (place.region.start.line, place.excerpt.line());
+    line(first) == line(second) && !first.excerpt.before.starts_with('…')
+}
+
+struct Snippet {
+    text: String,
+    /// As many spaces as the longest number of a line has digits.
+    pad: String,
+    has_color: bool,
+}
+
+impl Snippet {
+    fn code(&mut self, arrow: &str, name: &str, Place { region, excerpt }: &Place) {
+        let (pad, line, column) = (&self.pad, region.start.line, region.start.column);
+        let number = self.margin(&format!("{line:>width$}", width = pad.len()));
+        self.text += &format!("{pad}{} {}:{line}:{column}\n", self.margin(arrow), inert(name));
+        self.bar();
+        self.text += &format!("{number} {} {}\n", self.margin("|"), shown(&excerpt.line()));
+    }
+
+    fn mark(&mut self, style: &str, sign: &str, place: &Place, message: &str) {
+        let Excerpt { before, marked, .. } = &place.excerpt;
+        let mark = format!("{} {}", sign.repeat(shown(marked).width().max(1)), inert(message));
+        let (indent, mark) =
+            (" ".repeat(shown(before).width()), self.paint(style, mark.trim_end()));
+        self.text += &format!("{} {} {indent}{mark}\n", self.pad, self.margin("|"));
+    }
+
+    fn bar(&mut self) {
+        self.text += &format!("{} {}\n", self.pad, self.margin("|"));
+    }
+
+    fn footer(&mut self, heading: &str, text: &str) {
+        let start = format!("{} {} {}: ", self.pad, self.margin("="), self.paint("1", heading));
+        let indent = " ".repeat(self.pad.len() + " = : ".len() + heading.len());
+        self.text +=
+            &format!("{start}{}\n", inert_lines(text).replace('\n', &format!("\n{indent}")));
+    }
+
+    fn margin(&self, text: &str) -> String {
+        self.paint(MARGIN_STYLE, text)
+    }
+
+    fn paint(&self, style: &str, text: &str) -> String {
+        if self.has_color { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
+    }
+}
+
+fn shown(code: &str) -> String {
+    inert(&code.replace('\t', TAB)).into_owned()
 }
