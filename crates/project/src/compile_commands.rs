@@ -4,8 +4,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 use warplight_check::{Architecture, Define, Profile};
@@ -17,11 +18,20 @@ use crate::{Error, find};
 #[derive(Clone, Debug, Default)]
 pub struct CompileCommands {
     /// For each file that is compiled and each directory above one, what all its commands share.
-    profiles: HashMap<PathBuf, Profile>,
+    options: HashMap<PathBuf, Options>,
     path: PathBuf,
     files: BTreeSet<PathBuf>,
     /// Those of `files` that exist, with their links followed.
     real_files: OnceLock<BTreeSet<PathBuf>>,
+}
+
+/// What a command says. Thousands of commands repeat the same macros and directories, so those are
+/// shared.
+#[derive(Clone, Debug)]
+struct Options {
+    defines: Vec<Arc<Define>>,
+    include: Arc<Vec<PathBuf>>,
+    architectures: Vec<Architecture>,
 }
 
 #[derive(Deserialize)]
@@ -50,12 +60,22 @@ impl CompileCommands {
             Error::new(&path, Some(error.line()), format!("not a compilation database: {cause}"))
         })?;
         let mut database = Self { path: path.clone(), ..Self::default() };
+        let (mut all_defines, mut all_includes) = (HashSet::new(), HashSet::new());
         for Compilation { directory, file, command, arguments } in compilations {
             let directory = path.with_file_name(directory);
             let arguments = arguments.or(command.as_deref().map(words)).ok_or_else(|| {
                 Error::new(&path, None, format!("`{file}` has neither a `command` nor `arguments`"))
             })?;
-            database.add(&find::absolute(&directory.join(file)), &profile(arguments, &directory));
+            let Profile { defines, include, architectures, .. } = profile(arguments, &directory);
+            let options = Options {
+                defines: defines
+                    .into_iter()
+                    .map(|define| intern(&mut all_defines, define))
+                    .collect(),
+                include: intern(&mut all_includes, include),
+                architectures,
+            };
+            database.add(&find::absolute(&directory.join(file)), &options);
         }
         Ok(database)
     }
@@ -65,15 +85,21 @@ impl CompileCommands {
     pub fn profile_for(&self, file: &Path) -> Profile {
         let real = || file.canonicalize().ok();
         let nearest = |file: PathBuf| {
-            let mut profiles = file.ancestors().map(|path| self.profiles.get(path)).enumerate();
-            profiles.find_map(|(distance, profile)| Some((distance, profile?)))
+            let mut found = file.ancestors().map(|path| self.options.get(path)).enumerate();
+            found.find_map(|(distance, options)| Some((distance, options?)))
         };
         let mut found = nearest(find::absolute(file));
         // The build may know the file by a path without links.
         if found.is_some_and(|(distance, _)| distance > 0) {
             found = found.into_iter().chain(real().and_then(nearest)).min_by_key(|it| it.0);
         }
-        found.map(|(_, profile)| profile.clone()).unwrap_or_default()
+        let mut profile = Profile::default();
+        if let Some((_, options)) = found {
+            profile.defines = options.defines.iter().map(|define| Define::clone(define)).collect();
+            profile.include = options.include.to_vec();
+            profile.architectures.clone_from(&options.architectures);
+        }
+        profile
     }
 
     /// Fails unless it compiles a file of the project under `root`. One that was written on another
@@ -100,16 +126,16 @@ impl CompileCommands {
         Err(Error::new(&self.path, None, message))
     }
 
-    fn add(&mut self, file: &Path, profile: &Profile) {
+    fn add(&mut self, file: &Path, options: &Options) {
         self.files.insert(file.into());
-        let defines: HashSet<&Define> = profile.defines.iter().collect();
+        let defines: HashSet<*const Define> = options.defines.iter().map(Arc::as_ptr).collect();
         for path in file.ancestors() {
-            let Some(common) = self.profiles.get_mut(path) else {
-                self.profiles.insert(path.into(), profile.clone());
+            let Some(common) = self.options.get_mut(path) else {
+                self.options.insert(path.into(), options.clone());
                 continue;
             };
-            common.defines.retain(|define| defines.contains(define));
-            let (known, new) = (&mut common.architectures, &profile.architectures);
+            common.defines.retain(|define| defines.contains(&Arc::as_ptr(define)));
+            let (known, new) = (&mut common.architectures, &options.architectures);
             // A file must build for every command's GPUs. A header may serve only one command.
             if path == file || known.is_empty() {
                 known.extend(new);
@@ -119,10 +145,19 @@ impl CompileCommands {
                 known.extend(newest.filter(|_| known.is_empty()));
             }
             if path != file && common.include.is_empty() {
-                common.include.clone_from(&profile.include);
+                common.include.clone_from(&options.include);
             }
         }
     }
+}
+
+/// The one copy of `value` among the `known` values.
+fn intern<T: Eq + Hash>(known: &mut HashSet<Arc<T>>, value: T) -> Arc<T> {
+    known.get(&value).cloned().unwrap_or_else(|| {
+        let value = Arc::new(value);
+        known.insert(value.clone());
+        value
+    })
 }
 
 /// Those of `files` that are in `directory` or below it.
