@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use similar::algorithms::{Capture, Replace, diff_slices_deadline};
 use similar::{Algorithm, DiffOp, DiffTag};
 use warplight::Source;
 use warplight_text::{inert, inert_lines};
@@ -50,7 +51,10 @@ pub fn write(
 fn changes(old: &[Line], new: &[Line]) -> Vec<DiffOp> {
     if old.len() != new.len() {
         let deadline = Some(Instant::now() + MAX_SEARCH);
-        return similar::capture_diff_slices_deadline(Algorithm::Patience, old, new, deadline);
+        // `capture_diff_slices` also slides changes about, and then misnumbers their lines.
+        let mut changes = Replace::new(Capture::new());
+        let Ok(()) = diff_slices_deadline(Algorithm::Patience, &mut changes, old, new, deadline);
+        return changes.into_inner().into_ops();
     }
     // Most fixes keep to their lines. Those pair off with no search, however many there are.
     let lines = Vec::from_iter(0..old.len());
@@ -122,5 +126,43 @@ mod tests {
         );
         assert_eq!(check("a\nb\n", "b\n"), "@@ -1,2 +1,1 @@|-a| b|");
         assert_eq!(check("a\n", ""), "@@ -1,1 +0,0 @@|-a|");
+    }
+
+    #[test]
+    fn every_patch_leads_from_the_old_lines_to_the_new_and_its_numbers_are_right() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let old: Vec<String> =
+                (0..random.usize(1..30)).map(|_| random.char('a'..'e').into()).collect();
+            let mut new = old.clone();
+            for _ in 0..3 {
+                let at = random.usize(..=new.len());
+                let added =
+                    Vec::from_iter((0..random.usize(..3)).map(|_| random.char('a'..'e').into()));
+                new.splice(at..new.len().min(at + random.usize(..3)), added);
+            }
+            let text =
+                |lines: &[String]| String::from_iter(lines.iter().map(|line| format!("{line}\n")));
+            let patch = check(&text(&old), &text(&new));
+            let (mut patched, mut read) = (Vec::new(), 0);
+            for line in patch.split_terminator('|') {
+                if line.starts_with("@@") {
+                    let numbers =
+                        line.split(|sign: char| !sign.is_ascii_digit()).flat_map(str::parse);
+                    let numbers: Vec<usize> = numbers.collect();
+                    patched.extend_from_slice(&old[read..numbers[0] - 1]);
+                    read = numbers[0] - 1;
+                    assert_eq!(numbers[2], patched.len() + numbers[3].min(1), "{patch}");
+                    continue;
+                }
+                let (sign, line) = line.split_at(1);
+                if sign != "+" {
+                    assert_eq!(old[read], line, "{patch}");
+                    read += 1;
+                }
+                patched.extend((sign != "-").then(|| line.to_owned()));
+            }
+            assert_eq!([&patched, &old[read..]].concat(), new, "{patch}");
+        }
     }
 }
