@@ -4,12 +4,16 @@
 //! in, and a row is parsed only when it is asked for.
 
 pub mod ptx;
+mod roles;
 mod spelling;
 mod table;
 mod toolkits;
 
+pub use roles::{COORDINATES, Role, deprecation_opt_out};
 pub use spelling::nearest;
-pub use table::{EntryId, entries, entries_of, fields, named, signatures, summary};
+pub use table::{
+    EntryId, entries, entries_of, fields, has_prefix, ids_named, named, signatures, summary,
+};
 pub use toolkits::{Toolkit, version_macros};
 pub use warplight_schema::{
     Api, ApiSet, Architectures, Availability, Entry, Kind, OptIn, ParseError, Requirement,

@@ -23,6 +23,17 @@ pub fn named(name: &str) -> impl Iterator<Item = Entry> {
     records_named(name).map(parse)
 }
 
+/// The handles of the entries called exactly `name`.
+pub fn ids_named(name: &str) -> impl Iterator<Item = EntryId> {
+    let first = INDEX.len() - from_name(name).len();
+    (first..first + records_named(name).count()).map(|index| EntryId(index as u32))
+}
+
+/// Whether some entry's name begins with `prefix`.
+pub fn has_prefix(prefix: &str) -> bool {
+    from_name(prefix).first().is_some_and(|record| name_of(record).starts_with(prefix))
+}
+
 /// The entries of one API, without the cost of reading all others.
 pub fn entries_of(api: Api) -> impl Iterator<Item = Entry> {
     let is_of = move |&&[.., own]: &&Record| Api::ALL[u32::from_le_bytes(own) as usize] == api;
@@ -77,9 +88,16 @@ impl EntryId {
 }
 
 fn records_named(name: &str) -> impl Iterator<Item = &'static Record> {
-    let name_of = |&[at, ..]: &Record| text_at(ROWS, at, '\t');
-    let first = INDEX.partition_point(|record| name_of(record) < name);
-    INDEX[first..].iter().take_while(move |record| name_of(record) == name)
+    from_name(name).iter().take_while(move |record| name_of(record) == name)
+}
+
+/// The records whose names do not sort before `name`.
+fn from_name(name: &str) -> &'static [Record] {
+    &INDEX[INDEX.partition_point(|record| name_of(record) < name)..]
+}
+
+fn name_of(&[at, ..]: &Record) -> &'static str {
+    text_at(ROWS, at, '\t')
 }
 
 fn record_of(entry: &Entry) -> Option<&'static Record> {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::availability::Availabilities;
 use crate::{Checker, Profile};
 
 /// Makes each profile's [`Checker`] once. Threads may share one.
@@ -13,8 +14,8 @@ pub struct Checkers(Mutex<Made>);
 #[derive(Default)]
 struct Made {
     by_profile: FxHashMap<Profile, Arc<Checker>>,
-    /// The first with each set of builds. Those that differ from it only in macros share its facts.
-    founders: Vec<Arc<Checker>>,
+    /// By the profile without its macros, directories and levels, which do not bear on them.
+    availabilities: FxHashMap<Profile, Arc<Availabilities>>,
 }
 
 impl Checkers {
@@ -24,13 +25,19 @@ impl Checkers {
         if let Some(checker) = made.by_profile.get(profile) {
             return checker.clone();
         }
-        let mut checker = Checker::new(profile.clone());
-        let founder = made.founders.iter().find(|it| it.builds == checker.builds).cloned();
-        if let Some(founder) = &founder {
-            checker.facts = founder.facts.clone();
-        }
-        let checker = Arc::new(checker);
-        made.founders.extend(founder.is_none().then(|| checker.clone()));
+        let (defines, include, levels) = Default::default();
+        let targets = Profile {
+            defines,
+            include,
+            levels,
+            architectures: profile.architectures.clone(),
+            ..*profile
+        };
+        let shared = made
+            .availabilities
+            .entry(targets)
+            .or_insert_with(|| Availabilities::new(profile.builds().into()).into());
+        let checker = Arc::new(Checker::sharing(profile.clone(), shared.clone()));
         made.by_profile.insert(profile.clone(), checker.clone());
         checker
     }

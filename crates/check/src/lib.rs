@@ -4,10 +4,8 @@
 //! project's other files come through the [`Loader`] of [`Headers`], so a file's verdict depends only
 //! on its project and on the profile, and not on what else is being checked.
 //!
-//! A check has two stages. The rules read tokens and name *suspects*: places that would fail in some
-//! *builds*. Most files have none, and cost little more than lexing. Only for the others does the
-//! preprocessor run, to learn in which builds each place is compiled and what the project defines
-//! for itself.
+//! A check first lexes the file for the names with which something is wrong in some build. Most files
+//! have none, and cost little more than that. For the others, the rules ask the file's model.
 //!
 //! ```
 //! use warplight_check::{Checker, File, Headers, Product, Profile, Rule};
@@ -20,32 +18,33 @@
 //! # Ok::<(), warplight_catalog::ParseError>(())
 //! ```
 
-mod blocks;
+mod availability;
 mod build_files;
-mod builds;
 mod checker;
 mod checkers;
-mod code;
-mod declarations;
+mod context;
 mod diagnostic;
-mod facts;
+mod finding;
 mod fix;
-mod headers;
-mod memo;
-mod preprocessor;
+mod fix_set;
+mod opt_in;
+mod part;
 mod profile;
 mod ptx;
+mod report;
+mod rule;
 mod rules;
 mod source;
 mod suppression;
-mod suspect;
-mod values;
+mod uses;
 
-pub use checker::{Checker, File, Limit, Report, Skip};
+pub use checker::Checker;
 pub use checkers::Checkers;
 pub use diagnostic::{Diagnostic, Label, LabelFile, Severity};
-pub use fix::{Edit, Fix, FixSet, Safety, apply_fixes};
-pub use headers::{Headers, Loader};
-pub use profile::{Architecture, Define, Level, Product, Profile, Versions};
+pub use fix::{Edit, Fix, Safety};
+pub use fix_set::{FixSet, apply_fixes};
+pub use profile::{Level, Profile};
 pub use ptx::{PtxNeeds, Reason};
-pub use rules::Rule;
+pub use report::{File, Limit, Report, Skip};
+pub use rule::Rule;
+pub use warplight_semantics::{Architecture, Define, Headers, Loader, Product, Versions};

@@ -52,7 +52,7 @@ fn vim_gets_a_pattern_for_what_would_be_a_command_or_an_option() {
     ] {
         assert!(syntax.lines().any(|found| found == line), "{line} is not in\n{syntax}");
     }
-    assert!(text(&pack, "ftplugin/my_lang.vim").contains("let &l:commentstring = '''| %s'\n"));
+    assert!(text(&pack, "ftplugin/my_lang.vim").contains("'commentstring': '''| %s'})\n"));
     assert!(!text(&pack, "ftdetect/my_lang.vim").contains("quit"));
     assert!(pack.losses[0].message.starts_with("left out 2 words (*|quit ../x)"));
 }

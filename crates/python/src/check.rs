@@ -79,6 +79,10 @@ pub fn check(
     if let Some(limit) = report.passed_limit {
         return Err(value_error(format!("the code is larger than the limit of {limit}")));
     }
+    if report.is_partial {
+        let message = format!("checked only in part: {}", warplight_check::Report::PARTIAL);
+        py.import("warnings")?.call_method1("warn", (message,))?;
+    }
     Ok(convert(code, &report.diagnostics))
 }
 

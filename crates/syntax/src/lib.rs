@@ -24,7 +24,7 @@ use std::ops::{ControlFlow, Range};
 
 pub use class::Class;
 pub use detect::{detect, extension};
-pub use embed::{AsmOperand, Embedded, Hole};
+pub use embed::{Embedded, Hole};
 pub use language::{Dialect, Language};
 pub use overlay::{ExtraWord, Overlay};
 use sink::Sink;

@@ -5,9 +5,10 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::{BuildFile, has_any, mentions, words};
-use crate::Product;
-use crate::builds::{Builds, Reach};
+use warplight_semantics::{BuildFile, Builds, Product, Reach};
+
+use super::mentions;
+use super::text::{has_any, words};
 
 const COMPARISONS: [(&str, &[Ordering]); 10] = [
     ("LESS_EQUAL", &[Less, Equal]),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use warplight_catalog::ptx::Target;
+use warplight_semantics::BuildFile;
 
-use super::{BuildFile, has_any, words};
+use super::text::{has_any, words};
 
 /// The options of nvcc and clang that take architectures, by their last word.
 const OPTIONS: [&[u8]; 5] = [b"arch", b"code", b"architecture", b"gencode", b"Xarch"];

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use memchr::{memchr, memmem};
+use warplight_semantics::BuildFile;
 
-use super::{BuildFile, has_any, words};
+use super::text::{has_any, words};
 
 pub struct Statement {
     pub effect: Effect,

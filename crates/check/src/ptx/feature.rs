@@ -4,7 +4,7 @@ use warplight_catalog::ptx::{Instruction, Obstacle, Support, Target};
 use warplight_catalog::{self as catalog, Api, Successor, Version};
 use warplight_ptx::Span;
 
-use super::{either_word, error, warning};
+use super::wording::{either_word, error, warning};
 use crate::{Diagnostic, Fix, Rule};
 
 /// A use of an opcode or of another word.

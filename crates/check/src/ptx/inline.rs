@@ -1,125 +1,130 @@
 //! PTX inside another language: the templates of `asm` statements, and modules in strings.
 
-use std::cell::OnceCell;
 use std::ops::{ControlFlow, Range};
 
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
-use warplight_catalog::ptx::{Support, Target};
-use warplight_catalog::{Api, Toolkit, Version};
+use warplight_catalog::ptx::Support;
+use warplight_catalog::{Api, ApiSet};
 use warplight_ptx::{Event, Module, Place, Problem, Role, Span, Unit};
-use warplight_syntax::{Class, Embedded, Language};
+use warplight_semantics::{BuildSet, Code, Model, Need, Pass, Product, is_source};
+use warplight_structure::{Kind, Node, is_upper_case};
+use warplight_syntax::{Embedded, Language};
 
-use super::feature::{Feature, Trouble, operands};
-use super::reachability::{Reachability, is_asm};
+use super::feature::{Feature, operands};
 use super::template::Template;
-use super::{error, module, names, opcode, quote, syntax, word};
-use crate::blocks::Setting;
-use crate::builds::{Build, BuildSet, Pass, Reach};
-use crate::code::{Code, is_upper_case};
-use crate::rules::Context;
-use crate::suspect::{Suspect, Trial, UNCERTAIN, Wording};
-use crate::{Diagnostic, Product, Rule, Severity};
-
-/// Adds the suspects of all the PTX that the code holds.
-pub fn check(context: &mut Context) {
-    let code = context.code;
-    let held: Vec<&Embedded> = code.embedded.iter().filter(|it| is_ptx(code, it)).collect();
-    if held.is_empty() {
-        return;
-    }
-    let templates = held.iter().filter(|it| it.is_asm).count();
-    let compiling = match code.language {
-        Language::OpenCl => context.checker.builds.of(Product::OpenCl),
-        _ => context.checker.builds.such_that(|build| build.pass != Pass::Host),
-    };
-    context.apis = context.apis.with(Api::Ptx);
-    let mut reader = Reader {
-        context,
-        compiling,
-        reachability: OnceCell::new(),
-        troubles: FxHashMap::default(),
-        declared: FxHashSet::default(),
-        undeclared: Vec::new(),
-        is_any_unknown: (0..code.tokens.len()).filter(|&at| is_asm(code.word(at))).count()
-            > templates,
-    };
-    for embedded in held {
-        match embedded.is_asm {
-            true => reader.read_asm(embedded),
-            false => reader.read_module(embedded),
-        }
-    }
-    reader.report_undeclared();
-}
-
-/// Other assembly can look like PTX, as ARM's `vadd.f32 q0, q1, q2` does, and a misspelt statement
-/// may not. Where it stands decides.
-fn is_ptx(code: &Code, embedded: &Embedded) -> bool {
-    let (text, reads_as_ptx) = (embedded.text(), embedded.language == Language::Ptx);
-    if !embedded.is_asm || reads_as_ptx && text.contains(&b';') {
-        return reads_as_ptx;
-    }
-    let setting = code.blocks().setting(token_at(code, embedded));
-    // All of AMD's instructions have an underscore, and none of PTX's.
-    let mut first_word = text.trim_ascii_start().iter().take_while(|it| !b" .;".contains(it));
-    (setting.in_kernel || setting.in_device_function)
-        && (reads_as_ptx || text.contains(&b';') && !first_word.any(|&byte| byte == b'_'))
-}
-
-struct Reader<'r, 'c> {
-    context: &'r mut Context<'c>,
-    /// The builds that hand this code's PTX to ptxas.
-    compiling: BuildSet,
-    /// Most files have no fault, and never need it.
-    reachability: OnceCell<Reachability>,
-    /// For each support that has been seen, the builds that break each of [`GATE_RULES`].
-    troubles: FxHashMap<*const Support, [BuildSet; 4]>,
-    /// The names that any template declares, without the digits at their end.
-    declared: FxHashSet<String>,
-    /// The names that their own template does not declare, each with its finding.
-    undeclared: Vec<(String, Site<'c>, Diagnostic)>,
-    /// Whether some template has a part that cannot be known, which may declare anything.
-    is_any_unknown: bool,
-}
+use super::wording::{error, quote};
+use super::{gates, module, names, opcode, syntax, word};
+use crate::context::Context;
+use crate::finding::Finding;
+use crate::{Diagnostic, Profile, Rule, Severity};
 
 /// In the order in which they are told, when one place breaks several.
 const GATE_RULES: [Rule; 4] =
     [Rule::PtxTarget, Rule::PtxRemoved, Rule::PtxVersion, Rule::PtxDeprecated];
 
-/// Where a template stands.
-#[derive(Clone, Copy)]
-struct Site<'c> {
-    embedded: &'c Embedded,
-    /// The index of its first token.
-    index: usize,
-    setting: Setting,
+/// Something that ptxas would refuse or warn of, if it got that far.
+pub struct Fault {
+    /// The builds in which it would.
+    pub builds: BuildSet,
+    diagnostic: Diagnostic,
+    /// The offset of its `asm` statement's first literal. A module has none.
+    statement: Option<usize>,
+    /// What only some builds lack. The message then depends on which of them compile it.
+    feature: Option<Feature>,
 }
 
-impl Site<'_> {
-    /// `finding`, moved to the file. Only a kernel is certain to be compiled.
-    fn place(self, finding: Diagnostic) -> Diagnostic {
-        let Setting { in_kernel, in_template, in_target_choice, .. } = self.setting;
-        let is_kept = in_kernel && !in_template && !in_target_choice;
-        let severity = if is_kept { finding.severity } else { Severity::Warning };
-        Diagnostic {
-            severity,
-            span: self.embedded.host_span(finding.span),
-            fixes: Vec::new(),
-            ..finding
+/// The faults of all the PTX among the `embedded` code of `model`'s file. If it has any, `apis` gets PTX.
+pub fn faults(
+    model: &Model,
+    embedded: &[Embedded],
+    profile: &Profile,
+    apis: &mut ApiSet,
+) -> Vec<Fault> {
+    let held: Vec<&Embedded> = embedded.iter().filter(|embedded| is_ptx(model, embedded)).collect();
+    if held.is_empty() {
+        return Vec::new();
+    }
+    *apis = apis.with(Api::Ptx);
+    let compiling = match model.code().dialect().language {
+        Language::OpenCl => model.builds().of(Product::OpenCl),
+        _ => model.builds().such_that(|build| build.pass != Pass::Host),
+    };
+    let (faults, troubles, declared, undeclared) = Default::default();
+    let mut reader =
+        Reader { model, compiling, faults, troubles, declared, undeclared, is_any_unknown: false };
+    for embedded in &held {
+        if embedded.is_asm {
+            reader.read_asm(embedded)
+        } else {
+            reader.read_module(embedded, profile)
         }
     }
+    reader.report_undeclared(held.iter().filter(|embedded| embedded.is_asm).count());
+    reader.faults
 }
 
-impl<'c> Reader<'_, 'c> {
-    fn read_asm(&mut self, embedded: &'c Embedded) {
-        let code = self.context.code;
-        let index = token_at(code, embedded);
-        let site = Site { embedded, index, setting: code.blocks().setting(index) };
-        let given = embedded.operands(code.text);
-        let (holes, choices) = holes(code, site);
+/// The finding of `fault`, if a build may hand it to ptxas.
+pub fn check(fault: &Fault, context: &Context) -> Option<Finding> {
+    let (model, mut diagnostic) = (context.model, fault.diagnostic.clone());
+    let node = fault.statement.and_then(|offset| model.tree().node_at(offset));
+    if fault.feature.is_some() && node.is_some_and(|node| model.is_chosen_by_target(node)) {
+        return None;
+    }
+    let failure = context.failure(diagnostic.span.clone(), node, fault.builds, Need::Emitted)?;
+    if let Some(feature) = &fault.feature {
+        // A library's headers have functions for every GPU, and a build takes only those that it calls.
+        let is_spare =
+            !failure.is_used && !is_source(model.code().path()) && model.code().holes().is_none();
+        (diagnostic.message, diagnostic.help) =
+            gates::describe(feature, &failure).filter(|_| !is_spare)?;
+    }
+    Some(failure.report(diagnostic))
+}
+
+/// Other assembly can look like PTX, as ARM's `vadd.f32 q0, q1, q2` does, and a misspelt statement
+/// may not. Where it stands decides.
+fn is_ptx(model: &Model, embedded: &Embedded) -> bool {
+    let (text, reads_as_ptx) = (embedded.text(), embedded.language == Language::Ptx);
+    if !embedded.is_asm || reads_as_ptx && text.contains(&b';') {
+        return reads_as_ptx;
+    }
+    // All of AMD's instructions have an underscore, and none of PTX's.
+    let mut first_word = text.trim_ascii_start().iter().take_while(|byte| !b" .;".contains(byte));
+    (reads_as_ptx || text.contains(&b';') && !first_word.any(|&byte| byte == b'_'))
+        && model.code().dialect().language != Language::OpenCl
+        && statement_of(model, embedded).is_some_and(|statement| model.is_on_device(statement))
+}
+
+/// The `Asm` that `embedded` is the template of.
+fn statement_of<'t>(model: &'t Model, embedded: &Embedded) -> Option<Node<'t>> {
+    model.tree().node_at(embedded.span().start)?.ancestors().take(8).find(|node| node.is(Kind::Asm))
+}
+
+struct Reader<'r, 'm> {
+    model: &'r Model<'m>,
+    /// The builds that hand this code's PTX to ptxas.
+    compiling: BuildSet,
+    faults: Vec<Fault>,
+    /// For each support that has been seen, the builds that break each of [`GATE_RULES`].
+    troubles: FxHashMap<*const Support, [BuildSet; 4]>,
+    /// The names that any template declares, without the digits at their end.
+    declared: FxHashSet<String>,
+    /// The names that their own template does not declare, each with its fault.
+    undeclared: Vec<(String, Fault)>,
+    /// Whether some template has a part that cannot be known, which may declare anything.
+    is_any_unknown: bool,
+}
+
+impl Reader<'_, '_> {
+    fn read_asm(&mut self, embedded: &Embedded) {
+        let (code, statement) = (self.model.code(), statement_of(self.model, embedded));
+        let is_plain =
+            |statement: &Node| !code.has_directive_in(embedded.span().end..statement.span().end);
+        let given = statement.filter(is_plain).and_then(Node::asm_operands);
+        let (holes, choices) = holes(code, embedded, statement);
         let template = Template::new(embedded.text(), holes, &choices, given.as_deref());
-        let (text, is_in_string) = (&template.text[..], code.holes.is_some());
+        let (text, is_in_string) = (&template.text[..], code.holes().is_some());
         // A program may yet format or edit a kernel that is in a string.
         let is_exact = template.is_whole && !is_in_string;
 
@@ -165,192 +170,104 @@ impl<'c> Reader<'_, 'c> {
             let strays = template.strays.iter().filter(|_| !is_declared);
             faults.extend(strays.map(|it| stray(embedded.text(), it, count)));
         }
-        for fault in faults {
-            self.report(site, site.place(fault));
+        for diagnostic in faults {
+            self.faults.push(self.fault(embedded, diagnostic));
         }
-        if !site.setting.in_target_choice && !has_own_target {
-            features.into_iter().for_each(|feature| self.gate(site, feature));
-        }
+        features
+            .into_iter()
+            .filter(|_| !has_own_target)
+            .for_each(|feature| self.gate(embedded, &feature));
         self.is_any_unknown |= !is_exact;
-        self.note_names(site, text, &module, &unresolved);
+        self.note_names(embedded, text, &module, &unresolved);
     }
 
     /// A module in a string. The program may add to it or edit it, so nothing is certain.
-    fn read_module(&mut self, embedded: &Embedded) {
-        let Context { code, checker, .. } = *self.context;
-        if !embedded.holes(code.text).is_empty() {
+    fn read_module(&mut self, embedded: &Embedded, profile: &Profile) {
+        if !embedded.holes(self.model.code().text()).is_empty() {
             return;
         }
         let (mut findings, mut is_module) = (Vec::new(), true);
-        module::read(
-            embedded.text(),
-            &checker.profile,
-            |_| {},
-            |finding| {
-                is_module &= finding.rule != Rule::PtxSyntax;
-                findings.push(finding);
-                if is_module { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
-        let site = Site { embedded, index: usize::MAX, setting: Setting::default() };
-        let builds = Reach::certain(checker.builds.of(Product::Cuda));
+        let note = |finding: Diagnostic| {
+            is_module &= finding.rule != Rule::PtxSyntax;
+            findings.push(Diagnostic { severity: Severity::Warning, ..finding });
+            if is_module { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        module::read(embedded.text(), profile, |_| {}, note);
+        let builds = self.model.builds().of(Product::Cuda);
         for finding in findings.into_iter().filter(|_| is_module) {
-            let wording = wording_of(&finding);
-            self.suspect(&site.place(finding), builds, wording);
+            self.faults.push(Fault { builds, statement: None, ..self.fault(embedded, finding) });
         }
     }
 
-    fn note_names(&mut self, site: Site<'c>, text: &[u8], module: &Module, used: &[(Span, Role)]) {
-        let stems = module.symbols.iter().map(|symbol| stem(symbol.name.text(text)).to_owned());
-        self.declared.extend(stems);
+    /// `diagnostic` as a fault in every build, at its place in the file.
+    fn fault(&self, embedded: &Embedded, mut diagnostic: Diagnostic) -> Fault {
+        (diagnostic.span, diagnostic.fixes) = (embedded.host_span(diagnostic.span), Vec::new());
+        // Only one of OpenCL's many compilers takes PTX at all.
+        if self.model.code().dialect().language == Language::OpenCl {
+            diagnostic.severity = Severity::Warning;
+        }
+        Fault {
+            builds: self.compiling,
+            diagnostic,
+            statement: Some(embedded.span().start),
+            feature: None,
+        }
+    }
+
+    fn note_names(
+        &mut self,
+        embedded: &Embedded,
+        text: &[u8],
+        module: &Module,
+        used: &[(Span, Role)],
+    ) {
+        self.declared
+            .extend(module.symbols.iter().map(|symbol| stem(symbol.name.text(text)).to_owned()));
         for &(span, role) in used.iter().filter(|(span, _)| !names::is_compilers(span.text(text))) {
-            let finding = names::undeclared(text, module, span, role);
-            self.undeclared.push((span.text(text).to_owned(), site, site.place(finding)));
+            let fault = self.fault(embedded, names::undeclared(text, module, span, role));
+            self.undeclared.push((span.text(text).to_owned(), fault));
         }
     }
 
     /// Templates share their function's scope, and can name the program's variables and functions.
-    fn report_undeclared(&mut self) {
-        let (code, words) = (self.context.code, OnceCell::new());
-        let names_in_code = || {
-            let names = (0..code.tokens.len()).filter(|&index| code.is_name(index));
-            names.map(|index| code.word(index)).collect::<FxHashSet<_>>()
-        };
-        let has_headers = code.directives.iter().any(|directive| match code.parts(directive) {
-            (b"include", &[path, ..]) => !code.text_of(path).starts_with(b"<"),
-            _ => false,
-        });
-        for (name, site, mut finding) in std::mem::take(&mut self.undeclared) {
-            let is_special = finding.rule == Rule::PtxUnknownWord && name.starts_with('%');
-            let may_be_declared = self.declared.contains(stem(&name))
-                || self.is_any_unknown && !is_special
-                || words.get_or_init(names_in_code).contains(name.as_bytes());
-            if has_headers && !is_special {
-                finding.severity = Severity::Warning;
+    /// `read` of the file's statements were read.
+    fn report_undeclared(&mut self, read: usize) {
+        self.undeclared.retain(|(name, _)| !self.declared.contains(stem(name)));
+        if self.undeclared.is_empty() {
+            return;
+        }
+        let (code, tree) = (self.model.code(), self.model.tree());
+        let is_any_unknown =
+            self.is_any_unknown || tree.nodes().filter(|node| node.is(Kind::Asm)).count() > read;
+        for (name, mut fault) in std::mem::take(&mut self.undeclared) {
+            let is_special = fault.diagnostic.rule == Rule::PtxUnknownWord && name.starts_with('%');
+            if code.has_quoted_include() && !is_special {
+                fault.diagnostic.severity = Severity::Warning;
             }
-            if !may_be_declared {
-                self.report(site, finding);
-            }
-        }
-    }
-
-    /// Suspects what is at fault in every build.
-    fn report(&mut self, site: Site, finding: Diagnostic) {
-        self.suspect(&finding, self.kept(site), wording_of(&finding));
-    }
-
-    /// The builds that hand the statement at `site` to ptxas.
-    fn kept(&self, site: Site) -> Reach {
-        let Context { code, checker, .. } = *self.context;
-        let read = || Reachability::new(code, &checker.builds, self.compiling);
-        self.reachability.get_or_init(read).of(code, site.index)
-    }
-
-    /// Suspects `finding` in the builds `failing`. Where they are not certain, it is a warning.
-    fn suspect(
-        &mut self,
-        &Diagnostic { rule, severity, ref span, .. }: &Diagnostic,
-        failing: Reach,
-        describe: impl Fn(&Trial) -> Option<Wording> + Clone + 'c,
-    ) {
-        let certain = if severity == Severity::Error { failing.certain } else { failing.possible };
-        let levels =
-            [(certain, severity, ""), (failing.possible - certain, Severity::Warning, UNCERTAIN)];
-        for (builds, severity, suffix) in levels.into_iter().filter(|level| !level.0.is_empty()) {
-            let (span, describe) = (span.clone(), describe.clone());
-            let describe = Box::new(move |trial: &Trial| {
-                let mut wording = describe(trial)?;
-                wording.message += suffix;
-                Some(wording)
-            });
-            let suspect = Suspect { rule, severity, span, builds, entry: None, describe };
-            self.context.suspects.push(suspect);
-        }
-    }
-
-    /// Suspects `feature` in the builds whose PTX version or target lacks it.
-    fn gate(&mut self, site: Site, feature: Feature) {
-        let (builds, compiling) = (&self.context.checker.builds, self.compiling);
-        let troubles = *self.troubles.entry(feature.support).or_insert_with(|| {
-            let broken = |build| Some(trouble_in(build, &feature)?.0.rule());
-            GATE_RULES.map(|rule| builds.such_that(|it| broken(it) == Some(rule)) & compiling)
-        });
-        for (rule, builds) in GATE_RULES.into_iter().zip(troubles).filter(|it| !it.1.is_empty()) {
-            let mut finding = error(rule, feature.span, String::new(), None);
-            if rule == Rule::PtxDeprecated {
-                finding.severity = Severity::Warning;
-            }
-            let (failing, feature) = (self.kept(site).and(Reach::certain(builds)), feature.clone());
-            self.suspect(&site.place(finding), failing, move |trial| describe(&feature, trial));
-        }
-    }
-}
-
-/// The words of `finding`, which are the same for every build.
-fn wording_of(finding: &Diagnostic) -> impl Fn(&Trial) -> Option<Wording> + Clone + use<> {
-    let (message, help) = (finding.message.clone(), finding.help.clone());
-    move |_| Some(Wording::new(message.clone(), help.clone()))
-}
-
-/// What is wrong with `feature` in `build`, with the target and version that show it. nvcc always
-/// writes its newest version. With no architecture given, the target is the kindest of the release.
-fn trouble_in(build: Build, feature: &Feature) -> Option<(Trouble, Target, Version)> {
-    let toolkit = Toolkit::of(build.version).filter(|_| build.pass != Pass::Host)?;
-    let on = |name| {
-        let target = Target::named(name)?;
-        let version = toolkit.ptx.max(target.since());
-        Some((feature.trouble(target, version)?, target, version))
-    };
-    if let Pass::Device(gpu) = build.pass {
-        return on(gpu.name());
-    }
-    let all: Option<Vec<_>> = toolkit.targets().map(on).collect();
-    all?.into_iter().min_by_key(|(trouble, ..)| match trouble {
-        Trouble::Deprecated => 0,
-        Trouble::Needs(_) => 1,
-        _ => 2,
-    })
-}
-
-fn describe(feature: &Feature, trial: &Trial) -> Option<Wording> {
-    let failing = || trial.builds.iter(trial.failing);
-    let (trouble, target, version) = trouble_in(failing().next_back()?, feature)?;
-    let gpu = |build: Build| if let Pass::Device(gpu) = build.pass { Some(gpu) } else { None };
-    let mut gpus: Vec<_> = failing().filter_map(gpu).collect();
-    gpus.sort();
-    gpus.dedup();
-    let releases = trial.builds.describe(trial.failing);
-    let lacking = match gpus.iter().map(|gpu| gpu.name()).collect::<Vec<_>>() {
-        names if names.is_empty() => format!("the architectures of {releases}"),
-        names => names.join(", "),
-    };
-    let (name, accepted) = (feature.describe(), &feature.support.accepted);
-    Some(match trouble {
-        Trouble::Needs(first) => {
-            let release = module::first_release_with(first)?;
-            let message =
-                format!("{name} needs PTX {first}, from CUDA {release}, and is not in {releases}");
-            let number = u32::from(release.major) * 100 + u32::from(release.minor);
-            let guard =
-                format!("#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= {number}");
-            Wording::new(message, Some(format!("put it under `{guard}`; it is in {accepted}")))
-        }
-        Trouble::OtherTarget => {
-            let targets = accepted.describe_targets();
-            let message = format!("{name} needs {targets}, and is not on {lacking}");
-            let lowest = accepted.targets().next()?;
-            let help = match Target::all().all(|it| it < lowest || accepted.first_on(it).is_some())
+            if (is_special || !is_any_unknown) && tree.occurrences(name.as_bytes()).next().is_none()
             {
-                true => format!("put it under `#if __CUDA_ARCH__ >= {}0`", lowest.capability()),
-                false => "build for one of those, and keep it from the others with an `#if`".into(),
-            };
-            Wording::new(message, Some(format!("{help}; it is in {accepted}")))
+                self.faults.push(fault);
+            }
         }
-        Trouble::Removed(_) | Trouble::Deprecated => {
-            let message = format!("{name} {}", feature.fate(trouble, &lacking));
-            Wording::new(message, feature.advice(target, version))
+    }
+
+    /// Adds `feature` as a fault in the builds whose PTX version or target lacks it.
+    fn gate(&mut self, embedded: &Embedded, feature: &Feature) {
+        let (builds, compiling) = (self.model.builds(), self.compiling);
+        let troubles = *self.troubles.entry(feature.support).or_insert_with(|| {
+            let broken = |build| Some(gates::trouble_in(build, feature)?.0.rule());
+            GATE_RULES.map(|rule| builds.such_that(|build| broken(build) == Some(rule)) & compiling)
+        });
+        for (rule, builds) in
+            GATE_RULES.into_iter().zip(troubles).filter(|(_, builds)| !builds.is_empty())
+        {
+            let severity =
+                if rule == Rule::PtxDeprecated { Severity::Warning } else { Severity::Error };
+            let fault =
+                self.fault(embedded, Diagnostic::new(rule, severity, feature.span.range(), ""));
+            self.faults.push(Fault { builds, feature: Some(feature.clone()), ..fault });
         }
-    })
+    }
 }
 
 fn stray(written: &[u8], span: &Range<usize>, count: usize) -> Diagnostic {
@@ -384,17 +301,21 @@ fn may_go_on(text: &[u8], problem: Problem, span: Span) -> bool {
 }
 
 /// The offsets in a template of its holes, and of its directives.
-fn holes(code: &Code, Site { embedded, index, .. }: Site) -> (Vec<usize>, Vec<usize>) {
-    let own = embedded.holes(code.text);
+fn holes(code: &Code, embedded: &Embedded, statement: Option<Node>) -> (Vec<usize>, Vec<usize>) {
+    let own = embedded.holes(code.text());
     let offsets = |is_directive| {
         own.iter().filter(|it| it.is_directive == is_directive).map(|it| it.at).collect::<Vec<_>>()
     };
     let (mut holes, text) = (offsets(false), embedded.text());
+    let (span, template) = (embedded.span(), statement.and_then(Node::first));
     // A macro stands before the first literal.
-    holes.extend((code.word_before(index, 1) != b"(").then_some(0));
-    if let Some(outer) = &code.holes {
-        let (span, before) = (embedded.span(), code.tokens.get(index.wrapping_sub(1)));
-        let start = before.map_or(span.start, |token| token.span().end);
+    let is_first = match template {
+        Some(template) => template.span().start == span.start,
+        None => code.text()[..span.start].trim_ascii_end().ends_with(b"("),
+    };
+    holes.extend((!is_first).then_some(0));
+    if let Some(outer) = code.holes() {
+        let start = code.text()[..span.start].trim_ascii_end().len();
         let outer = &outer[outer.partition_point(|hole| hole.at < start)..];
         let mut at = 0;
         for hole in outer.iter().take_while(|hole| hole.at < span.end) {
@@ -408,19 +329,6 @@ fn holes(code: &Code, Site { embedded, index, .. }: Site) -> (Vec<usize>, Vec<us
         holes.extend((1..text.len()).filter(is_format));
     }
     (holes, offsets(true))
-}
-
-/// The index of the token with which `embedded` begins.
-fn token_at(code: &Code, embedded: &Embedded) -> usize {
-    let start = embedded.span().start;
-    let among = |range: Range<usize>| {
-        let index = range.start + code.tokens[range].partition_point(|it| it.span().end <= start);
-        let token = code.tokens.get(index)?;
-        (token.class == Class::String && token.span().start == start).then_some(index)
-    };
-    among(0..code.plain_len)
-        .or_else(|| among(code.plain_len..code.tokens.len()))
-        .unwrap_or(usize::MAX)
 }
 
 fn stem(name: &str) -> &str {

@@ -9,13 +9,11 @@ use warplight_catalog::{Toolkit, Version};
 use warplight_ptx::{Event, Place, Problem, Role, Span, Unit};
 
 use super::feature::Feature;
-use super::{either, error, names, opcode, quote, syntax, warning, word};
+use super::wording::{either, error, quote, warning};
+use super::{names, opcode, syntax, word};
+use crate::report::MAX_FINDINGS;
 use crate::suppression::Suppressions;
-use crate::suspect::at_level;
 use crate::{Architecture, Diagnostic, Limit, Profile, Rule, Severity};
-
-/// The most errors that a module gets, and the most warnings, so that memory stays bounded.
-pub const MAX_FINDINGS: usize = 100_000;
 
 /// The most opcodes and words that are remembered as sound. Compilers use a few hundred.
 const MAX_REMEMBERED: usize = 1 << 14;
@@ -218,7 +216,7 @@ impl<Notice: FnMut(&Feature)> Reader<'_, Notice> {
     }
 
     fn report(&mut self, finding: Diagnostic) {
-        let Some(severity) = at_level(finding.severity, finding.rule, self.profile) else { return };
+        let Some(severity) = self.profile.level_of(finding.rule, finding.severity) else { return };
         self.is_done |= (self.report)(Diagnostic { severity, ..finding }).is_break();
     }
 }

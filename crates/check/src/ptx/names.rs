@@ -3,7 +3,8 @@
 use warplight_catalog::nearest;
 use warplight_ptx::{Module, Role, Span, Symbol, SymbolKind};
 
-use super::{error, quote, with_guesses, word};
+use super::word;
+use super::wording::{error, quote, with_guesses};
 use crate::{Diagnostic, Rule};
 
 /// How many declarations to either side of a name are searched for what it was meant to be.

@@ -5,7 +5,8 @@ use warplight_catalog::ptx::{Instruction, Mismatch};
 use warplight_ptx::Instruction as Statement;
 
 use super::feature::{Feature, operands};
-use super::{either, either_word, error, quote, with_guesses, word};
+use super::word;
+use super::wording::{either, either_word, error, quote, with_guesses};
 use crate::{Diagnostic, Rule};
 
 /// The most modifiers that a finding offers. More would say less than `explain` does.

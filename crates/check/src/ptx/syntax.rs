@@ -2,7 +2,7 @@
 
 use warplight_ptx::{MAX_DEPTH, MAX_MODIFIERS, Problem, SyntaxError};
 
-use super::{error, quote};
+use super::wording::{error, quote};
 use crate::{Diagnostic, Rule};
 
 pub fn describe(text: &[u8], SyntaxError { span, problem, .. }: SyntaxError) -> Diagnostic {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use memchr::{memchr, memrchr};
-use warplight_syntax::AsmOperand;
+use warplight_structure::AsmOperand;
 
 /// A template as the PTX parser reads it.
 pub struct Template {
@@ -73,19 +73,19 @@ impl Template {
             }
             [b'[', ..] if written.get(run(at + 2, is_word)) == Some(&b']') => {
                 let end = run(at + 2, is_word) + 1;
-                let is_meant = |it: &&AsmOperand| it.name == written[at + 2..end - 1];
+                let is_meant = |it: &&AsmOperand| it.name == &written[at + 2..end - 1];
                 self.text[at + 1..end].fill(b'0');
                 (end, operands.map(|all| all.iter().find(is_meant)))
             }
             _ => return at + 1,
         };
-        if operand == Some(None) {
+        if matches!(operand, Some(None)) {
             self.strays.push(at..end);
         }
         // A constant may complete a word, as in `.v%2`, and a string may be anything at all.
         let is_joined = at > 0 && (is_word(&written[at - 1]) || b".:%".contains(&written[at - 1]))
             || written.get(end).is_some_and(is_word);
-        let is_text = match operand.flatten().map(|operand| &operand.constraint[..]) {
+        let is_text = match operand.flatten().map(|operand| operand.constraint) {
             Some(b"C") => true,
             Some(b"n" | b"i") | None => is_joined,
             Some(_) => is_joined && written.get(end).is_some_and(is_word),

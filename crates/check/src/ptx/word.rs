@@ -6,7 +6,7 @@ use warplight_catalog::{self as catalog, Api, Kind, nearest, ptx};
 use warplight_ptx::{Place, Role, Span};
 
 use super::feature::Feature;
-use super::{error, quote, with_guesses};
+use super::wording::{error, quote, with_guesses};
 use crate::{Diagnostic, Rule};
 
 const IN_OPCODES: &[Kind] = &[Kind::Modifier, Kind::Type, Kind::Space];

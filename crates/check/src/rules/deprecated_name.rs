@@ -1,11 +1,12 @@
 //! `deprecated-name`.
 
-use warplight_catalog::{Api, Entry, Since, Version};
+use warplight_catalog::{Api, Role, Version, deprecation_opt_out};
+use warplight_semantics::{Product, Unit};
 
-use super::{Context, Rule, Use, advice};
-use crate::facts::Fate;
-use crate::suspect::{Trial, Wording};
-use crate::{Product, Severity};
+use super::advice;
+use crate::Rule;
+use crate::finding::Finding;
+use crate::uses::Use;
 
 pub const DESCRIPTION: &str = "\
 One of the versions that are checked deprecates a name, a field or a header. The code builds, but \
@@ -20,37 +21,23 @@ shmem_long_atomic_fetch_inc(&counter, 0);
 program that defines `CL_USE_DEPRECATED_OPENCL_1_2_APIS` or its like has made its choice, and is \
 left alone.";
 
-pub fn check(context: &mut Context, place: &Use, fate: &Fate) {
-    context.suspect((Rule::DeprecatedName, Severity::Warning), place, fate.deprecated, describe);
-}
-
-pub fn describe(place: &Use, trial: &Trial) -> Option<Wording> {
-    let entry = &place.entry;
+pub fn check(place: &Use) -> Option<Finding> {
+    let (entry, failure) = (place.entry(), place.failure(place.availability.deprecated)?);
     let since = entry.deprecated?;
-    if entry.api == Api::OpenClHost && is_accepted(since.version(), trial) {
+    if entry.api == Api::OpenClHost && is_accepted(since.version(), place.model.unit()) {
         return None;
     }
-    let mut message = format!("`{}` {}", entry.qualified_name(), is_deprecated(entry, since));
+    let mut message =
+        format!("`{}` {}", entry.qualified_name(), advice::is_deprecated(entry, since));
     if let Some(removed) = entry.removed {
         message += &format!(", and is removed in {removed}");
     }
-    Some(advice::with_successor(message, place, trial))
-}
-
-/// The words that say since when something of `entry`'s is deprecated.
-pub fn is_deprecated(entry: &Entry, since: Since) -> String {
-    let product = advice::product(entry);
-    match since {
-        Since::Exactly(version) => format!("is deprecated since {product} {version}"),
-        _ => format!("is deprecated since {product} {} or earlier", since.version()),
-    }
+    Some(advice::with_successor(failure.warning(Rule::DeprecatedName, message), place, &failure))
 }
 
 /// Whether the program asks OpenCL's headers for what `version` deprecated.
-fn is_accepted(version: Version, trial: &Trial) -> bool {
-    let last = Product::OpenCl.versions().into_iter().rfind(|&it| it < version);
-    let asks = |it: Version| {
-        trial.unit.defines(&format!("CL_USE_DEPRECATED_OPENCL_{}_{}_APIS", it.major, it.minor))
-    };
-    trial.unit.defines("CL_SILENCE_DEPRECATION") || last.is_some_and(asks)
+fn is_accepted(version: Version, unit: &Unit) -> bool {
+    let last = Product::OpenCl.versions().into_iter().rfind(|&earlier| earlier < version);
+    Role::SilencesDeprecation.names().iter().any(|name| unit.defines(name))
+        || last.is_some_and(|last| unit.defines(&deprecation_opt_out(last)))
 }

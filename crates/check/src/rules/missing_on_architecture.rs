@@ -1,10 +1,11 @@
 //! `missing-on-architecture`.
 
-use super::{Context, Rule, Use, advice};
-use crate::Severity;
-use crate::builds::Pass;
-use crate::facts::Fate;
-use crate::suspect::{Trial, Wording};
+use warplight_semantics::Need;
+
+use super::advice;
+use crate::Rule;
+use crate::finding::Finding;
+use crate::uses::Use;
 
 pub const DESCRIPTION: &str = "\
 Device code uses something that one of the architectures in `--arch` does not have. With no \
@@ -18,51 +19,30 @@ sum = reduce_by_shuffles(mask, value);
 #endif
 ```
 
-In a template, a need for a newer architecture is a warning, since the template may never be \
-instantiated for an older one. Code inside `NV_IF_TARGET` is left alone.";
+In a template, a need for a newer architecture is an error only if the project instantiates the \
+template for an older one. Code inside `NV_IF_TARGET` is left alone.";
 
-pub fn check(context: &mut Context, place: &Use, fate: &Fate) {
-    let Some(index) = place.index.filter(|_| !fate.wrong_architecture.is_empty()) else { return };
-    let setting = context.code.blocks().setting(index);
+pub fn check(place: &Use) -> Option<Finding> {
+    let (builds, range) = (place.availability.wrong_architecture, place.entry().architectures?);
     // Of `wmma::fragment`, the last word says more.
-    if setting.in_target_choice || context.code.word(index + 1) == b"::" {
-        return;
+    if builds.is_empty() || place.is_chosen_by_target() || place.is_qualifier() {
+        return None;
     }
-    let is_to_come = fate.entry.architectures.is_some_and(|range| range.from.is_some());
-    let severity =
-        if setting.in_template && is_to_come { Severity::Warning } else { Severity::Error };
-    context.suspect(
-        (Rule::MissingOnArchitecture, severity),
-        place,
-        fate.wrong_architecture,
-        describe,
-    );
-}
-
-fn describe(place: &Use, trial: &Trial) -> Option<Wording> {
-    let (name, range) = (place.entry.qualified_name(), place.entry.architectures?);
-    let passes = trial.builds.iter(trial.failing).map(|build| build.pass);
-    let mut gpus: Vec<_> =
-        passes.filter_map(|it| if let Pass::Device(gpu) = it { Some(gpu) } else { None }).collect();
-    gpus.sort();
-    gpus.dedup();
-    let lacking = match gpus.iter().map(|gpu| gpu.name()).collect::<Vec<_>>() {
-        names if names.is_empty() => {
-            format!("any architecture of {}", trial.builds.describe(trial.failing))
-        }
-        names => names.join(", "),
-    };
+    // A template may be meant only for the newer GPUs.
+    let failure = place
+        .failure_if(builds, if range.from.is_some() { Need::Instantiated } else { Need::Read })?;
+    let (name, gpus) = (place.entry().qualified_name(), failure.architectures());
+    let lacking = failure.describe_architectures("any architecture");
+    let error = |message| failure.error(Rule::MissingOnArchitecture, message);
     Some(match range.from.filter(|&from| gpus.first().is_some_and(|gpu| gpu.capability() < from)) {
-        Some(from) => Wording::new(
-            format!("`{name}` needs sm_{from} or later, and is not on {lacking}"),
-            Some(format!(
+        Some(from) => error(format!("`{name}` needs sm_{from} or later, and is not on {lacking}"))
+            .help(format!(
                 "put it under `#if __CUDA_ARCH__ >= {from}0`, with another way under `#else`"
             )),
-        ),
         None => {
             let message =
                 format!("`{name}` is gone from sm_{} on, and is not on {lacking}", range.below?);
-            advice::with_successor(message, place, trial)
+            advice::with_successor(error(message), place, &failure)
         }
     })
 }

@@ -1,11 +1,11 @@
 //! `optional-feature`.
 
-use warplight_catalog::{Api, Availability, Kind};
+use warplight_catalog::{Api, Availability, Role};
 
-use super::{Context, Rule, Use, advice};
-use crate::facts::Fate;
-use crate::suspect::{Trial, Wording};
-use crate::{Product, Severity};
+use super::advice;
+use crate::Rule;
+use crate::finding::Finding;
+use crate::uses::Use;
 
 pub const DESCRIPTION: &str = "\
 A name belongs to an extension, to a feature that OpenCL 3.0 made optional, or to one \
@@ -21,39 +21,31 @@ It is reported only when a version is given, and never for `double` or plain ima
 directive is left alone, and so is code under a guard that stays unknown. If all your platforms \
 have a feature, say so with `-D`.";
 
-/// What the catalog lists as features, though every build has them or no guard could help. A kernel
-/// on `double` or on images has no other form, so its host asks the device before it builds it.
-const TAKEN_FOR_GRANTED: [&str; 6] =
-    ["clang", "OpenCL-Headers", "reserved", "cl_khr_fp64", "__opencl_c_int64", "__opencl_c_images"];
-
-pub fn check(context: &mut Context, place: &Use, fate: &Fate) {
-    let entry = &place.entry;
-    let is_asked =
-        Product::of(entry.api).is_some_and(|it| context.checker.profile.given(it).is_some());
-    let is_feature = entry.kind == Kind::Constant && entry.requires == Some(entry.name);
-    if is_asked && !is_feature {
-        context.suspect((Rule::OptionalFeature, Severity::Warning), place, fate.optional, describe);
-    }
-}
-
-fn describe(Use { entry, .. }: &Use, trial: &Trial) -> Option<Wording> {
-    let has = |feature: &str| TAKEN_FOR_GRANTED.contains(&feature) || trial.unit.mentions(feature);
-    let mut builds = trial.builds.iter(trial.failing).filter(|_| trial.is_certain);
+pub fn check(place: &Use) -> Option<Finding> {
+    let (entry, failure) = (place.entry(), place.failure(place.availability.optional)?);
+    let has = |feature: &str| {
+        place.model.unit().mentions(feature) || Role::GrantedFeature.is_of(feature.as_bytes())
+    };
+    let mut builds = place.builds().iter(failure.failing).filter(|_| failure.is_certain);
     let (version, requirement) =
         builds.find_map(|build| match entry.availability(build.version) {
-            Availability::Optional(it) if !it.is_met(has) => Some((build.version, it)),
+            Availability::Optional(requirement) if !requirement.is_met(has) => {
+                Some((build.version, requirement))
+            }
             _ => None,
         })?;
     let (name, product) = (entry.name, advice::product(entry));
     if entry.api != Api::OpenClC {
         let message =
             format!("`{name}` is not part of {product} {version}; it needs {requirement}");
-        return Some(Wording::new(message, None));
+        return Some(failure.warning(Rule::OptionalFeature, message));
     }
     let tests: Vec<String> =
-        requirement.alternatives().next()?.map(|it| format!("defined({it})")).collect();
-    Some(Wording::new(
-        format!("`{name}` is optional in {product} {version}: it needs {requirement}"),
-        Some(format!("put it under `#if {}`", tests.join(" && "))),
-    ))
+        requirement.alternatives().next()?.map(|feature| format!("defined({feature})")).collect();
+    let message = format!("`{name}` is optional in {product} {version}: it needs {requirement}");
+    Some(
+        failure
+            .warning(Rule::OptionalFeature, message)
+            .help(format!("put it under `#if {}`", tests.join(" && "))),
+    )
 }

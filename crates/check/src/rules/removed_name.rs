@@ -1,8 +1,11 @@
 //! `removed-name`.
 
-use super::{Context, Rule, Use, advice};
-use crate::Severity;
-use crate::facts::Fate;
+use warplight_catalog::Kind;
+
+use super::advice;
+use crate::Rule;
+use crate::finding::Finding;
+use crate::uses::Use;
 
 pub const DESCRIPTION: &str = "\
 A function, type, constant, macro or header is gone from one of the versions that are checked, so \
@@ -17,11 +20,11 @@ cudaDeviceSynchronize();
 `--fix` puts in a successor that needs no other change and that every version has. Nothing is \
 reported where a guard keeps the code from those versions, or the project defines the name itself.";
 
-pub fn check(context: &mut Context, place: &Use, fate: &Fate) {
-    context.suspect((Rule::RemovedName, Severity::Error), place, fate.removed, |place, trial| {
-        let entry = &place.entry;
-        let (name, product) = (entry.qualified_name(), advice::product(entry));
-        let message = format!("`{name}` was removed in {product} {}", entry.removed?);
-        Some(advice::with_successor(message, place, trial))
-    });
+pub fn check(place: &Use) -> Option<Finding> {
+    let entry = Some(place.entry()).filter(|entry| entry.kind != Kind::Field)?;
+    let failure = place.failure(place.availability.removed)?;
+    let (name, product) = (entry.qualified_name(), advice::product(entry));
+    let finding = failure
+        .error(Rule::RemovedName, format!("`{name}` was removed in {product} {}", entry.removed?));
+    Some(advice::with_successor(finding, place, &failure))
 }

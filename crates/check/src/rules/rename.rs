@@ -1,59 +1,61 @@
 //! Whether a successor can stand in the place of an obsolete name, with no other change.
 
-use warplight_catalog::{Api, Availability, Entry, Kind, Version};
+use warplight_catalog::{Api, Availability, Entry, Kind, Role, Version};
+use warplight_semantics::{BuildSet, Form, Parameter, Product};
 
-use super::advice::find;
-use super::calls::Parameter;
-use super::{Form, Use};
-use crate::Product;
-use crate::suspect::Trial;
+use crate::uses::Use;
 
-/// The text that makes the name at `place` into `successor`, if nothing else has to change.
-pub fn drop_in(successor: &str, place: &Use, trial: &Trial) -> Option<String> {
-    let new = find(successor, place.entry.api)?;
-    let is_sound = versions(place, trial).into_iter().all(|at| replaces(&new, &place.entry, at));
+/// Whether `new` can stand for the name at `place` in all the builds `compiled`, with no other change.
+pub fn is_drop_in(new: &Entry, place: &Use, compiled: BuildSet) -> bool {
+    let old = place.entry();
+    let is_sound = versions(place, compiled).into_iter().all(|version| replaces(new, old, version));
     // The place may be inside the project's own stand-in for the successor.
-    let is_free = !trial.unit.shims(&new).meets(trial.compiled);
-    let is_beside = new.scope == place.entry.scope || place.entry.kind == Kind::Field;
-    let is_visible = new.scope.is_none() || place.entry.kind == Kind::Field || place.is_qualified();
-    (is_sound && is_free && is_beside && is_visible).then(|| new.name.into())
+    let is_free = !place.shims(new).meets(compiled);
+    let is_beside = new.scope == old.scope && (new.scope.is_none() || place.is_qualified());
+    is_sound && is_free && (is_beside || old.kind == Kind::Field)
 }
 
 /// The version from which `new` can stand for the name at `place`, if an older one compiles that.
-pub fn first_version(new: &Entry, place: &Use, trial: &Trial) -> Option<Version> {
-    let is_sound = |&version: &Version| replaces(new, &place.entry, version);
-    let last_unsound = versions(place, trial).into_iter().filter(|at| !is_sound(at)).max()?;
-    let later = Product::of(new.api)?.versions().into_iter().filter(|&at| at > last_unsound);
-    later.into_iter().find(is_sound)
+pub fn first_version(new: &Entry, place: &Use, compiled: BuildSet) -> Option<Version> {
+    let is_sound = |&version: &Version| replaces(new, place.entry(), version);
+    let last_unsound =
+        versions(place, compiled).into_iter().filter(|version| !is_sound(version)).max()?;
+    Product::of(new.api)?
+        .versions()
+        .into_iter()
+        .filter(|&version| version > last_unsound)
+        .find(is_sound)
 }
 
 /// The versions whose headers may compile `place`.
-fn versions(place: &Use, trial: &Trial) -> Vec<Version> {
-    let Trial { builds, unit, compiled, .. } = *trial;
-    let product = Product::of(place.entry.api);
-    let of = |set| builds.iter(set).filter(|build| Some(build.product) == product);
-    let mut versions: Vec<Version> = of(compiled).map(|build| build.version).collect();
-    match (place.entry.api, unit.opencl) {
+fn versions(place: &Use, compiled: BuildSet) -> Vec<Version> {
+    let (api, unit) = (place.entry().api, place.model.unit());
+    let product = Product::of(api);
+    let of = |set| {
+        place
+            .builds()
+            .iter(set)
+            .filter(|build| Some(build.product) == product)
+            .map(|build| build.version)
+    };
+    let mut versions: Vec<Version> = of(compiled).collect();
+    match (api, unit.opencl) {
         // The headers hide what is newer than the file's target, whichever version is asked for.
         (Api::OpenClHost, Some(declared)) => versions.push(declared),
-        (Api::OpenClHost, None) if declares_some_target(trial) => {
+        (Api::OpenClHost, None)
+            if Role::OpenClTarget.names().iter().any(|name| unit.defines(name)) =>
+        {
             versions = Product::OpenCl.versions();
         }
         // With no version given, findings assume the newest. An edit must not: the build system may
         // set any target, and some systems have only the headers of 1.2.
         _ if product == Some(Product::OpenCl) => {
-            versions.extend(of(unit.reach(place.span.start).possible).map(|build| build.version));
+            versions.extend(of(unit.reach(place.span.start).possible))
         }
         _ => {}
     }
     versions.dedup();
     versions
-}
-
-fn declares_some_target(trial: &Trial) -> bool {
-    ["CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION"]
-        .iter()
-        .any(|name| trial.unit.defines(name))
 }
 
 /// Whether `version` has `new`, and means by it what a program means by `old`.

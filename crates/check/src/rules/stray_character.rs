@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 
 use warplight_catalog::ApiSet;
+use warplight_semantics::{Compiler, Need, Product};
 use warplight_syntax::{Class, Dialect, Language};
 
-use super::Rule;
-use crate::preprocessor::Compiler;
-use crate::suspect::{Suspect, Trial, Wording};
-use crate::{Checker, Product, Severity};
+use crate::context::Context;
+use crate::finding::Finding;
+use crate::{Fix, Rule};
 
 pub const DESCRIPTION: &str = "\
 Code has a character that looks like a space and is none, such as the no-break space that comes \
@@ -84,41 +84,38 @@ pub fn blanked<'t>(text: &'t [u8], strays: &[Stray]) -> Cow<'t, [u8]> {
     text
 }
 
-/// The suspects among `strays`, in a file that `compiler` gets and that uses `apis`.
-pub fn suspects<'c>(
-    checker: &Checker,
-    strays: &[Stray],
-    compiler: Compiler,
-    apis: ApiSet,
-) -> Vec<Suspect<'c>> {
-    let suspect = |&Stray { ref span, first, count, language }: &Stray| {
-        let product = match language {
-            Language::Cuda => Product::Cuda,
-            Language::OpenCl => Product::OpenCl,
-            _ => apis.iter().find_map(Product::of)?,
-        };
-        let is_nvccs =
-            language == Language::Cuda && compiler == Compiler::Nvcc && !INVISIBLE.contains(&first);
-        let describe = Box::new(move |_: &Trial| {
-            if INVISIBLE.contains(&first) {
-                let message =
-                    format!("U+{:04X} is invisible, and becomes part of a name", u32::from(first));
-                return Some(Wording::new(message, Some("delete it".into())));
-            }
-            let refuser = if is_nvccs { "nvcc refuses" } else { "some compilers refuse" };
-            let message =
-                format!("U+{:04X} looks like a space, but {refuser} it", u32::from(first));
-            let help = Some("use an ordinary space".into());
-            Some(Wording { message, help, replacement: Some(" ".repeat(count)) })
-        });
-        Some(Suspect {
-            rule: Rule::StrayCharacter,
-            severity: if is_nvccs { Severity::Error } else { Severity::Warning },
-            span: span.clone(),
-            builds: checker.builds.of(product),
-            entry: None,
-            describe,
-        })
+impl Stray {
+    /// The product whose compiler meets it, in a file that uses `apis`.
+    pub fn product(&self, apis: ApiSet) -> Option<Product> {
+        match self.language {
+            Language::Cuda => Some(Product::Cuda),
+            Language::OpenCl => Some(Product::OpenCl),
+            _ => apis.iter().find_map(Product::of),
+        }
+    }
+}
+
+pub fn check(stray: &Stray, context: &Context) -> Option<Finding> {
+    let (model, code) = (context.model, u32::from(stray.first));
+    let builds = model.builds().of(stray.product(context.apis)?);
+    let failure = context.failure(stray.span.clone(), None, builds, Need::Read)?;
+    let finding = match stray.language {
+        _ if INVISIBLE.contains(&stray.first) => {
+            let message = format!("U+{code:04X} is invisible, and becomes part of a name");
+            return Some(failure.warning(Rule::StrayCharacter, message).help("delete it"));
+        }
+        Language::Cuda if model.compiler() == Compiler::Nvcc => failure.error(
+            Rule::StrayCharacter,
+            format!("U+{code:04X} looks like a space, but nvcc refuses it"),
+        ),
+        _ => failure.warning(
+            Rule::StrayCharacter,
+            format!("U+{code:04X} looks like a space, but some compilers refuse it"),
+        ),
     };
-    strays.iter().filter_map(suspect).collect()
+    Some(
+        finding
+            .help("use an ordinary space")
+            .fix(Fix::replacement(stray.span.clone(), " ".repeat(stray.count)), &failure),
+    )
 }

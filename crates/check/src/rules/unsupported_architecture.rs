@@ -1,12 +1,11 @@
 //! `unsupported-architecture`.
 
 use warplight_catalog::{Toolkit, Version};
+use warplight_semantics::{Architecture, BuildFile, Builds, Product};
 
-use super::Rule;
-use crate::build_files::{BuildFile, Request};
-use crate::builds::Builds;
-use crate::suspect::{UNCERTAIN, at_level};
-use crate::{Architecture, Checker, Diagnostic, Severity};
+use crate::build_files::{self, Request};
+use crate::finding::UNCERTAIN;
+use crate::{Diagnostic, Profile, Rule, Severity};
 
 pub const DESCRIPTION: &str = "\
 A CMake file, a Makefile or a `setup.py` asks for an architecture that one of the CUDA releases has \
@@ -23,21 +22,25 @@ Compiler options count, and so do variables that are named as lists of architect
 of the toolkit's version is evaluated. Under any other test of that version nothing is reported, and \
 under an unrelated condition it is a warning.";
 
-pub fn check(checker: &Checker, language: BuildFile, text: &[u8]) -> Vec<Diagnostic> {
-    let requests = language.requests(text, &checker.builds);
+pub fn check(
+    language: BuildFile,
+    text: &[u8],
+    builds: &Builds,
+    profile: &Profile,
+) -> Vec<Diagnostic> {
+    let requests = build_files::requests(language, text, builds);
     let mut lacking = rustc_hash::FxHashMap::default();
     let judge = |Request { target, span, reach }| {
         let name = target.name();
         let has = |toolkit: &Toolkit| toolkit.targets().any(|it| it == name);
         let lacks = *lacking.entry(name).or_insert_with(|| {
-            checker.builds.such_that(|it| Toolkit::of(it.version).is_some_and(|it| !has(&it)))
+            builds.such_that(|it| Toolkit::of(it.version).is_some_and(|it| !has(&it)))
         });
         let failing = lacks & reach.possible;
-        let release = checker.builds.iter(failing).next_back()?.version;
-        let (mut message, help) =
-            describe(name, target.capability(), release, language, &checker.builds);
+        let release = builds.iter(failing).next_back()?.version;
+        let (mut message, help) = describe(name, target.capability(), release, language, builds);
         let rule = Rule::UnsupportedArchitecture;
-        let mut severity = at_level(Severity::Error, rule, &checker.profile)?;
+        let mut severity = profile.level_of(rule, Severity::Error)?;
         if severity == Severity::Error && !failing.meets(reach.certain) {
             severity = Severity::Warning;
             message += UNCERTAIN;
@@ -74,7 +77,7 @@ fn describe(
     match Toolkit::all().skip_while(|it| !has(it)).find(|it| !has(it)) {
         Some(Toolkit { release: dropped, .. }) => {
             let is_still_built =
-                builds.iter(builds.of(crate::Product::Cuda)).any(|it| it.version < dropped);
+                builds.iter(builds.of(Product::Cuda)).any(|it| it.version < dropped);
             let help = if is_still_built { only("before", "VERSION_LESS", dropped) } else { help };
             (format!("`{name}` was dropped in CUDA {dropped}"), help)
         }

@@ -27,7 +27,7 @@ fn each_architecture_takes_its_own_branch() {
 
 #[test]
 fn a_jump_under_a_directive_does_not_hide_what_follows() {
-    assert_eq!(check("#ifdef SKIP\nreturn;\n#endif\nASM", "sm_75"), "warning");
+    assert_eq!(check("#ifdef EARLY\nreturn;\n#endif\nASM", "sm_75"), "warning");
 }
 
 #[test]

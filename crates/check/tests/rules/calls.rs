@@ -20,7 +20,7 @@ fn arguments_are_counted() {
 fn an_integer_is_no_location() {
     check_body("cuda=13.0", "«error:cudaMemPrefetchAsync»(p, n, device, s);");
     check_body("cuda=13.0", "«error:cudaMemAdvise»(p, n, advice, cudaCpuDeviceId);");
-    check_body("cuda=13.0", "«warning:cudaMemPrefetchAsync»(p, n, gpu.id, s);");
+    check_body("cuda=13.0", "«error:cudaMemPrefetchAsync»(p, n, gpu.id, s);");
     check_body("cuda=13.0", "cudaMemPrefetchAsync(p, n, gpu.location, 0);");
     check_body("cuda=12.4..", "cudaMemLocation at; cudaMemPrefetchAsync(p, n, at, 0, s);");
     let in_c =

@@ -31,7 +31,7 @@ fn version_macros_are_known() {
 
 #[test]
 fn an_unknown_guard_leaves_a_warning_at_most() {
-    check_guard("", "#ifdef WITH_GPU", ["warning", "warning"]);
+    check("a.cu", "", "#ifdef WITH_GPU\nint a = «warning:cudaThreadExit»();\n#endif\n");
     check_guard("-DWITH_GPU", "#ifdef WITH_GPU", ["error", "-"]);
     check_guard("", "#if WITH_GPU && CUDART_VERSION < 13000", ["-", "error"]);
 }
@@ -98,5 +98,5 @@ fn unsigned_operands_convert_the_others() {
 fn a_macro_that_is_popped_is_as_it_was_pushed() {
     let changed = "#pragma push_macro(\"A\")\n#undef A\n#define A 1\n#pragma pop_macro(\"A\")\n";
     check_guard("", &format!("#define A 0\n{changed}#if A"), ["-", "error"]);
-    check_guard("", &format!("{changed}#if A"), ["warning", "warning"]);
+    check("a.cu", "", &format!("{changed}#if A\nint a = «warning:cudaThreadExit»();\n#endif"));
 }

@@ -35,6 +35,10 @@ pub fn diagnostics(document: &Document, headers: &Headers, client: &Client) -> V
         let message = format!("not checked: the file is larger than the limit of {limit}");
         diagnostics.push(new(Range::default(), DiagnosticSeverity::Information, message));
     }
+    if report.is_partial {
+        let message = format!("checked only in part: {}", warplight_check::Report::PARTIAL);
+        diagnostics.push(new(Range::default(), DiagnosticSeverity::Information, message));
+    }
     let is_cuda = document.dialect().language == Language::Cuda
         || report.apis.iter().any(|api| Product::of(api) == Some(Product::Cuda));
     if is_cuda

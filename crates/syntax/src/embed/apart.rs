@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::fragment::Fragment;
-use super::operands::{self, AsmOperand};
 use crate::Language;
+use crate::bytes::peek;
+use crate::c::pieces::skip_trivia;
 
 /// A kernel, a PTX module or an `asm` template, taken out of the literals that hold it.
 #[derive(Debug)]
@@ -52,17 +53,10 @@ impl Embedded {
     /// The holes in the text, in order. `host` is the source that it came from.
     pub fn holes(&self, host: &[u8]) -> Vec<Hole> {
         let mut holes = self.fragment.holes(host);
-        if self.is_asm && !operands::ends_template(host, self.span().end) {
+        if self.is_asm && !matches!(peek(host, skip_trivia(host, self.span().end)), b':' | b')') {
             holes.push(Hole { at: self.text().len(), is_directive: false });
         }
         holes
-    }
-
-    /// The outputs and then the inputs of an `asm` statement in `host`, unless a macro or an `#if`
-    /// has a part in them.
-    pub fn operands(&self, host: &[u8]) -> Option<Vec<AsmOperand>> {
-        let end = self.span().end;
-        (self.is_asm && operands::ends_template(host, end)).then(|| operands::list(host, end))?
     }
 }
 

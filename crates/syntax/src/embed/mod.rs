@@ -7,14 +7,12 @@
 mod apart;
 mod fragment;
 mod judge;
-mod operands;
 
 use std::collections::VecDeque;
 
 pub use apart::{Embedded, Hole};
 use fragment::Fragment;
 pub use judge::kernel_language;
-pub use operands::AsmOperand;
 
 use crate::c::{self, Embedding};
 use crate::literal::{Literal, Part};

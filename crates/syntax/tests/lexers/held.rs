@@ -1,5 +1,4 @@
-//! What is known of embedded code: its text, with `?` for a hole and `#` for a directive, and the
-//! constraints of its operands.
+//! What is known of embedded code: its text, with `?` for a hole and `#` for a directive.
 
 use std::ops::ControlFlow;
 
@@ -12,17 +11,14 @@ fn check(language: Language, source: &str) -> String {
     for hole in held.holes(host).iter().rev() {
         text.insert(hole.at, if hole.is_directive { b'#' } else { b'?' });
     }
-    for operand in held.operands(host).iter().flatten() {
-        text.extend([b" ", &operand.name[..], &operand.constraint].concat());
-    }
     String::from_utf8(text).unwrap()
 }
 
 #[test]
-fn literals_are_joined_and_operands_listed() {
+fn literals_are_joined() {
     let source =
         r#"asm("add." /* c */ "s32\t%0;" : [a] "=r"(f(")")) : "r"(b), "n"(1) : "memory");"#;
-    assert_eq!(check(Language::Cuda, source), "add.s32 %0; a=r r n");
+    assert_eq!(check(Language::Cuda, source), "add.s32 %0;");
     assert_eq!(check(Language::Cuda, r#"asm("trap;" :: "r"(a), MORE(b));"#), "trap;");
 }
 

@@ -116,6 +116,7 @@ impl Run<'_> {
             // Trees are full of text that nobody takes for code.
             Some(Skip::OtherLanguage) if !file.input.is_named() => return Ok(()),
             Some(skip) => lock(&self.summary).skip(Reason::Unchecked(skip), &name),
+            None if report.is_partial => lock(&self.summary).skip(Reason::Partial, &name),
             None => {}
         }
         let fixed =

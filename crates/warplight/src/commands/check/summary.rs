@@ -40,6 +40,8 @@ pub struct Summary {
 pub enum Reason {
     Unchecked(Skip),
     Excluded,
+    /// The rules looked at it, but not to the end.
+    Partial,
 }
 
 #[derive(Default)]
@@ -154,11 +156,13 @@ impl Summary {
             if *count > first.len() {
                 names += &format!(" and {} more", count - first.len());
             }
+            let part = if *reason == Reason::Partial { "part of " } else { "" };
             let reason = match reason {
+                Reason::Partial => Report::PARTIAL.into(),
                 Reason::Unchecked(skip) => skip.to_string(),
                 Reason::Excluded => "`exclude` in warplight.toml matches".into(),
             };
-            format!("{} ({names}): {reason}", counted(*count, "file"))
+            format!("{part}{} ({names}): {reason}", counted(*count, "file"))
         })
     }
 }

@@ -1,0 +1,71 @@
+//! The names that mean something to an analysis, beyond what their entries say.
+
+/// What a name does to the code around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// A qualifier that makes a function a kernel.
+    Kernel,
+    /// A qualifier that lets a function run on the device.
+    Device,
+    /// A built-in variable with the fields of [`COORDINATES`], whose value no compiler can know.
+    Coordinates,
+    /// A type of an API that is only another name for an integer.
+    Integer,
+    /// A type of an API that is a pointer, and so no integer.
+    Handle,
+    /// A macro with which a host program declares its OpenCL version.
+    OpenClTarget,
+    /// A macro with which a host program accepts all that OpenCL deprecates.
+    SilencesDeprecation,
+    /// A feature that every build has, or that no guard could help with: a kernel on `double` or on
+    /// images has no other form, so its host asks the device before it builds it.
+    GrantedFeature,
+    /// A macro that keeps its arguments from some architectures.
+    ChoosesTarget,
+    /// A function whose second argument is the name of a kernel.
+    FindsKernel,
+    /// A name of HIP's that a project defines only to compile HIP as CUDA.
+    MapsHip,
+}
+
+/// The type of the built-in variables whose role is [`Role::Coordinates`].
+pub const COORDINATES: &str = "dim3";
+
+impl Role {
+    /// The names that have this role.
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Kernel => &["__global__", "__kernel", "kernel"],
+            Self::Device => &["__device__"],
+            Self::Coordinates => &["threadIdx", "blockIdx", "blockDim", "gridDim"],
+            Self::Integer => &["CUdevice", "cl_int", "cl_uint", "uint", "ulong"],
+            Self::Handle => &["cudaStream_t", "CUstream"],
+            Self::OpenClTarget => &["CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION"],
+            Self::SilencesDeprecation => &["CL_SILENCE_DEPRECATION"],
+            Self::GrantedFeature => &[
+                "clang",
+                "OpenCL-Headers",
+                "reserved",
+                "cl_khr_fp64",
+                "__opencl_c_int64",
+                "__opencl_c_images",
+            ],
+            Self::ChoosesTarget => {
+                &["NV_IF_TARGET", "NV_IF_ELSE_TARGET", "NV_DISPATCH_TARGET", "target"]
+            }
+            Self::FindsKernel => &["clCreateKernel"],
+            Self::MapsHip => &["hipError_t", "hipMalloc"],
+        }
+    }
+
+    /// Whether `word` has this role.
+    pub fn is_of(self, word: &[u8]) -> bool {
+        self.names().iter().any(|name| name.as_bytes() == word)
+    }
+}
+
+/// The macro with which a host program accepts what was deprecated after OpenCL `version`.
+pub fn deprecation_opt_out(version: crate::Version) -> String {
+    format!("CL_USE_DEPRECATED_OPENCL_{}_{}_APIS", version.major, version.minor)
+}

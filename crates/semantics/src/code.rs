@@ -1,0 +1,176 @@
+//! One file, or one kernel in a string, with what is worked out from it alone.
+
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use warplight_structure::Tree;
+use warplight_syntax::{Dialect, Embedded, Hole, Language};
+
+use crate::outline::{MAX_DIRECTIVES, Outline};
+use crate::words::{WordFilter, WordHash};
+
+/// A text and its place. Its directives and its syntax are read when they are first asked for, and
+/// threads may share one.
+pub struct Code {
+    path: Arc<Path>,
+    text: Arc<[u8]>,
+    dialect: OnceLock<Dialect>,
+    /// For a kernel in a string, where its host adds to it.
+    holes: Option<Vec<Hole>>,
+    outline: OnceLock<Outline>,
+    tree: OnceLock<Tree>,
+    words: OnceLock<WordFilter>,
+}
+
+/// What compiles a piece of code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Compiler {
+    /// nvcc: for a `.cu` file, or a header with CUDA in it.
+    Nvcc,
+    /// nvcc or NVRTC: for a kernel in a string.
+    NvccOrNvrtc,
+    /// A compiler of OpenCL C.
+    OpenCl,
+    /// A C compiler.
+    C,
+    /// A C++ compiler, which may be nvcc.
+    Cpp,
+    /// Any of the last two: for a header that may be C.
+    COrCpp,
+}
+
+impl Code {
+    /// The size in bytes of the largest file that is read.
+    pub const MAX_LEN: usize = 64 << 20;
+    /// The most directives of one file that are read.
+    pub const MAX_DIRECTIVES: usize = MAX_DIRECTIVES;
+
+    /// The file at `path`, whose `text` is in a form in which ASCII is ASCII.
+    pub fn new(path: &Path, text: impl Into<Arc<[u8]>>, dialect: Dialect) -> Self {
+        Self { dialect: dialect.into(), ..Self::header(normal(path), text.into()) }
+    }
+
+    /// The file at `path`, which is normal. Its language is detected if that is ever needed.
+    pub(crate) fn header(path: PathBuf, text: Arc<[u8]>) -> Self {
+        let (dialect, outline, tree, words) = Default::default();
+        Self { path: path.into(), text, dialect, holes: None, outline, tree, words }
+    }
+
+    /// The `kernel` in one of its strings. Offsets in that count from the kernel's own start.
+    pub fn kernel(&self, kernel: &Embedded) -> Self {
+        let holes = Some(kernel.holes(&self.text));
+        Self { holes, ..Self::new(&self.path, kernel.text(), kernel.language.into()) }
+    }
+
+    /// Where it is, without `.` or `..`.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its text.
+    pub fn text(&self) -> &Arc<[u8]> {
+        &self.text
+    }
+
+    /// For a kernel in a string, the places where its host adds to it.
+    pub fn holes(&self) -> Option<&[Hole]> {
+        self.holes.as_deref()
+    }
+
+    /// How it is read.
+    pub fn dialect(&self) -> Dialect {
+        *self.dialect.get_or_init(|| match warplight_syntax::detect(Some(&self.path), &self.text) {
+            language @ (Language::OpenCl | Language::Python | Language::Hip) => language.into(),
+            Language::C if is_source(&self.path) => Language::C.into(),
+            // Its words include those of C and C++.
+            _ => Language::Cuda.into(),
+        })
+    }
+
+    /// Its syntax.
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::parse(self.text.clone(), self.dialect()))
+    }
+
+    /// Whether it has more than [`MAX_DIRECTIVES`](Self::MAX_DIRECTIVES).
+    pub fn has_too_many_directives(&self) -> bool {
+        self.outline().is_cut_short
+    }
+
+    /// Whether a conditional, a definition or an include begins in `span`.
+    pub fn has_directive_in(&self, span: Range<usize>) -> bool {
+        let entries = &self.outline().entries;
+        let next = entries.partition_point(|entry| (entry.span.start as usize) < span.start);
+        entries.get(next).is_some_and(|entry| (entry.span.start as usize) < span.end)
+    }
+
+    /// The offset of its first conditional, definition or include.
+    pub fn first_directive(&self) -> Option<usize> {
+        Some(self.outline().entries.first()?.span.start as usize)
+    }
+
+    /// Whether it includes a header in quotes.
+    pub fn has_quoted_include(&self) -> bool {
+        self.outline().includes().any(|(_, include)| include.is_quoted)
+    }
+
+    /// What compiles it when it stands alone.
+    pub fn compiler(&self) -> Compiler {
+        match (self.dialect().language, &self.holes) {
+            (Language::OpenCl, _) => Compiler::OpenCl,
+            (_, Some(_)) => Compiler::NvccOrNvrtc,
+            (language, None) => Compiler::of(&self.path, language),
+        }
+    }
+
+    /// Whether `word` may be anywhere in its text. It is quick, and seldom wrongly true.
+    pub(crate) fn may_mention(&self, word: WordHash) -> bool {
+        self.words.get_or_init(|| WordFilter::new(&self.text)).may_have(word)
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| match self.dialect.get() {
+            Some(dialect) if dialect.language == Language::Python => Outline::default(),
+            _ => Outline::new(&self.path, &self.text),
+        })
+    }
+
+    /// Whether it is the same file as `other`, though one may have edits that the other lacks.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.path.as_os_str() == other.path.as_os_str()
+    }
+}
+
+impl Compiler {
+    /// What compiles the file at `path`, which is written in `language`.
+    pub(crate) fn of(path: &Path, language: Language) -> Self {
+        match (language, path.extension().and_then(|extension| extension.to_str()).unwrap_or("")) {
+            (Language::OpenCl, _) => Self::OpenCl,
+            (_, "c") => Self::C,
+            (Language::C, _) => Self::COrCpp,
+            (_, "cpp" | "cc" | "cxx" | "c++" | "C" | "mm" | "cppm" | "ixx")
+            | (Language::Cpp, _) => Self::Cpp,
+            _ => Self::Nvcc,
+        }
+    }
+}
+
+/// Whether a compiler is given the file at `path` itself, rather than through `#include`.
+pub fn is_source(path: &Path) -> bool {
+    let sources = ["cu", "hip", "cl", "c", "cpp", "cc", "cxx", "c++", "cp", "mm", "cppm", "ixx"];
+    warplight_syntax::extension(path).is_some_and(|extension| sources.contains(&&*extension))
+}
+
+/// `path` without `.` and `..`, so that one file has one name.
+pub fn normal(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            part => normal.push(part),
+        }
+    }
+    normal
+}

@@ -1,0 +1,20 @@
+//! Questions about one file. Each subject has a file of its own here.
+
+mod calls;
+mod constants;
+mod expansions;
+mod flow;
+mod names;
+mod query;
+mod shims;
+mod spaces;
+mod types;
+mod usage;
+
+pub use calls::Argument;
+pub use expansions::{Expansion, Handling};
+pub use names::Symbol;
+pub use query::{Location, Model};
+pub use spaces::Space;
+pub use types::{CatalogType, Type};
+pub use usage::{Need, Route, Step, Usage, Used};
