@@ -10,6 +10,9 @@ use crate::symbol::Symbol::{self, *};
 /// Stands for the closer of a `<` that has none.
 const NONE: u32 = u32::MAX;
 
+/// The most tokens that are looked at to tell whether a `<` between spaces compares.
+const REACH: usize = 48;
+
 pub struct Brackets {
     /// For each opener, its closer. One that is never closed has the first token that is not in it.
     closers: Vec<u32>,
@@ -248,6 +251,9 @@ impl Pairing<'_> {
                         _ => continue,
                     };
                     match angles[floor..].last() {
+                        _ if is_weak && self.closes_as_list(index, angles.len() - floor) => {
+                            angles.push((index, false));
+                        }
                         Some(&(outer, false)) if is_weak => {
                             // `A<n < 3>` compares, but some authors align lists as `A <B < c, d>>`.
                             let is_aligned =
@@ -275,6 +281,29 @@ impl Pairing<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// Whether a `>` that cannot compare, since no operand follows it, soon closes the `<` at `open`
+    /// and the `outer` ones. So it is in `f(is_v < A == B >)`, as clang-format spaces it.
+    fn closes_as_list(&self, open: usize, outer: usize) -> bool {
+        let symbols = &self.stream.symbols;
+        let (mut at, mut depth) = (open + 1, outer + 1);
+        for _ in 0..REACH {
+            match symbols[at] {
+                Less => depth += 1,
+                Greater if depth > 1 => depth -= 1,
+                ShiftRight if depth > 2 => depth -= 2,
+                Greater | ShiftRight => {
+                    return symbols[at - 1] != Comma
+                        && matches!(symbols[at + 1], Comma | CloseParen | Semicolon);
+                }
+                End | Semicolon | Assign | OpenBrace => return false,
+                symbol if symbol.closes() => return false,
+                _ => {}
+            }
+            at = if symbols[at].opens() { self.brackets.after(at) } else { at + 1 };
+        }
+        false
     }
 }
 

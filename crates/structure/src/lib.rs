@@ -6,6 +6,8 @@
 //!
 //! - **Total.** Any bytes give a [`Tree`], in linear time and bounded stack. What cannot be read
 //!   becomes an [`Unknown`](Kind::Unknown) node that ends at its bracket or semicolon.
+//!   Brackets are read 96 deep, but a chain such as `a + b + c` or `else if` makes a tree as deep as
+//!   it is long, so code that recurses on a tree needs a limit of its own.
 //! - **Local.** Where brackets do not balance, indentation tells which are missing, so half-typed
 //!   code spoils no other function.
 //! - **Lazy.** Brackets and items are read at once. The body of a function or a macro is read when

@@ -6,6 +6,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use memchr::memmem;
 use warplight_syntax::{Class, Dialect, Embedded, Language, Token};
 
 use crate::directives::{Directive, directives};
@@ -80,6 +81,9 @@ impl Stream {
         next.into_iter().chain(directives).for_each(|directive| reader.end_directive(&directive));
 
         let Reader { mut code, apart, .. } = reader;
+        if matches!(dialect.language, Language::C | Language::OpenCl) {
+            code.find_operators(text);
+        }
         code.end = code.tokens.len();
         code.push_end(text.len());
         let shift = code.tokens.len();
@@ -90,6 +94,21 @@ impl Stream {
             anchor,
         };
         Self { fragments: apart.fragments.into_iter().map(shifted).collect(), embedded, ..code }
+    }
+
+    /// Makes a keyword of the name in `T operator+(`, which C and OpenCL C have in arms for CUDA.
+    fn find_operators(&mut self, text: &[u8]) {
+        for offset in memmem::find_iter(text, b"operator") {
+            let index = self.tokens.partition_point(|token| token.span().start < offset);
+            if let [Symbol::Name | Symbol::Primitive, name, sign, Symbol::OpenParen, ..] =
+                &mut self.symbols[index.saturating_sub(1)..]
+                && &text[self.tokens[index].span()] == b"operator"
+                && (sign.precedence().is_some()
+                    || matches!(sign, Symbol::Update | Symbol::Step | Symbol::Not | Symbol::Tilde))
+            {
+                *name = Symbol::Operator;
+            }
+        }
     }
 
     fn push_end(&mut self, offset: usize) {
@@ -142,7 +161,8 @@ impl Reader<'_> {
             self.depth = depth;
         } else if let Some(last) = code.symbols[start..].last() {
             let ends = matches!(last, Symbol::Semicolon | Symbol::CloseBrace | Symbol::Comma);
-            conditional.has_rival = !ends || self.depth != depth;
+            let goes_on = code.symbols[start] == Symbol::Else;
+            conditional.has_rival = !ends || goes_on || self.depth != depth;
         }
         conditional.arm = (code.tokens.len(), self.depth);
     }

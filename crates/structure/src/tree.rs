@@ -390,15 +390,19 @@ impl Hash for Node<'_> {
 /// Shows it with all that is in it, as `(Call (Name f) (Arguments (Literal 1)))`.
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is(Kind::Body) {
-            return self.read_body().fmt(f);
+        // A chain of operators or of `else if` is as deep as it is long, so this does not recurse.
+        let mut open = Vec::new();
+        for node in self.descendants() {
+            while open.pop_if(|last| node.parent() != Some(*last)).is_some() {
+                f.write_str(")")?;
+            }
+            write!(f, "{}({:?}", if open.is_empty() { "" } else { " " }, node.kind())?;
+            let word = if node.is(Kind::Unknown) { node.text() } else { node.word() };
+            if !word.is_empty() {
+                write!(f, " {}", String::from_utf8_lossy(word))?;
+            }
+            open.push(node);
         }
-        write!(f, "({:?}", self.kind())?;
-        let word = if self.is(Kind::Unknown) { self.text() } else { self.word() };
-        if !word.is_empty() {
-            write!(f, " {}", String::from_utf8_lossy(word))?;
-        }
-        self.children().try_for_each(|child| write!(f, " {child:?}"))?;
-        f.write_str(")")
+        open.iter().try_for_each(|_| f.write_str(")"))
     }
 }

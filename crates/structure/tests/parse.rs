@@ -114,6 +114,79 @@ fn opencl_has_address_spaces_vector_literals_and_blocks() {
 }
 
 #[test]
+fn an_operator_is_a_function_in_the_arms_that_opencl_has_for_cuda() {
+    let text = "inline uint4 operator ^= (uint4 &a, u32 b) { a.x ^= b; }\nint operator = (1);";
+    let tree = Tree::parse(text.as_bytes(), Language::OpenCl.into());
+    let kinds: Vec<_> = tree.root().children().map(Node::kind).collect();
+    assert_eq!(kinds, [Kind::Function, Kind::Declaration]);
+    assert!(tree.nodes().all(|node| !node.is(Kind::Unknown)), "{:?}", tree.root());
+}
+
+#[test]
+fn each_arm_of_a_conditional_may_begin_with_else() {
+    let text = "void f() {\nif (a) {}\n#if A\nelse { g(); }\n#else\nelse { h(); }\n#endif\n}";
+    assert_eq!(words(Kind::Call, text), "g h");
+}
+
+#[test]
+fn angles_between_spaces_hold_arguments_if_no_operand_follows() {
+    let text = "using L = Layout<Shape < A,B>, Stride<C, D>>;\n\
+                void f() { g(is_v < A == B >); h(a < b && c > d, e); }";
+    assert_eq!(words(Kind::Alias, text), "L");
+    assert_eq!(words(Kind::Binary, text), "== && < >");
+}
+
+#[test]
+fn the_operand_of_noexcept_is_read() {
+    assert_eq!(words(Kind::Call, "void f(T& t) noexcept(noexcept(t.g())) { h(); }"), "g h");
+}
+
+#[test]
+fn suffixes_may_stand_between_parameters_and_a_body() {
+    let text = "struct S {\nT __one() && { }\nauto two(S a)\n  REQUIRES(bool)(B<T>)\n{ }\n\
+                S(T (*three)() noexcept) noexcept : p(three) { }\n};\n\
+                #define M API friend T four(S& s) noexcept { } API T five(S& s) CV noexcept { }";
+    assert_eq!(words(Kind::Function, text), "__one two S four five");
+}
+
+#[test]
+fn a_macro_may_shield_min_and_max() {
+    let text =
+        "template <class T> T S<T>::min NO_MACRO() const { return std::max NO_MACRO(a, b); }";
+    assert_eq!(words(Kind::Function, text), "min");
+    assert_eq!(words(Kind::Call, text), "max");
+}
+
+#[test]
+fn constraints_and_requirements_are_read() {
+    let text = "template <class T> requires A<T> && (N > 1) || B<T>\nAPI R<T> f(T) {}\n\
+                template <class T> concept C = requires(T t) { { t.g() } noexcept -> D<T>; requires E<T>; };";
+    assert_eq!(words(Kind::Function, text), "f");
+    assert_eq!(words(Kind::Call, text), "g");
+}
+
+#[test]
+fn the_type_of_a_function_is_no_call() {
+    let text =
+        "template <class R, class A> struct S<R(A)> : B<size(1)> { C<R (*)(A) noexcept> c; };";
+    assert_eq!(words(Kind::Call, text), "size");
+}
+
+#[test]
+fn a_name_in_parentheses_is_called_unless_it_may_be_a_cast() {
+    let text = "void f() { (g)(a, b); (h)(); x = (T)(a); ::operator delete(p); }";
+    assert_eq!(words(Kind::Call, text), "g h operator");
+    let tree = Tree::parse(&b"void f() { x = (u32x)(a, b); }"[..], Language::OpenCl.into());
+    assert!(tree.nodes().any(|node| node.is(Kind::Cast)));
+}
+
+#[test]
+fn packs_may_be_lists_or_a_macros_parameters() {
+    let text = "void f() { g({a, b}...); EXPR(Args&&... args)(typename(T)); }";
+    assert_eq!(words(Kind::Declarator, text), "f args");
+}
+
+#[test]
 fn half_typed_code_spoils_only_its_own_statement() {
     for half in ["p.", "p", "g(a, ", "x = ", "int y = a[", "k<<<1, ", "if (a", "ns::", "a + ) b"] {
         let tree = parse(&format!(
@@ -142,6 +215,25 @@ fn deep_nesting_needs_no_deep_stack() {
         for text in [piece.repeat(5_000), format!("void f() {{ {} }}", piece.repeat(5_000))] {
             assert!(parse(&text).nodes().count() > 0);
         }
+    }
+}
+
+/// At this length, work that grew with its square would not end in a test's time.
+#[test]
+fn long_chains_need_no_deep_stack_and_no_second_pass() {
+    let chains = [
+        ("x = ", "(", "1", ")"),
+        ("T<", "a<", "b", ">"),
+        ("int a[] = {", "{1, 2}, ", "", ""),
+        ("", "if (a) b;\nelse ", "c", ""),
+        ("x = ", "a + ", "b", ""),
+        ("x", ".f()", "", ""),
+        ("a 1 ", "x\n::", "", ""),
+    ];
+    for (head, opener, middle, closer) in chains {
+        let [openers, closers] = [opener, closer].map(|piece| piece.repeat(50_000));
+        let tree = parse(&format!("void f() {{ {head}{openers}{middle}{closers}; }}"));
+        assert!(format!("{:?}", tree.root()).starts_with("(File (Function f"));
     }
 }
 

@@ -133,6 +133,7 @@ impl Parser<'_> {
             }),
             _ => {}
         }
+        self.at += usize::from(self.at > mark.token && self.is_shield(self.at));
         let is_local =
             place == Place::Block && self.at > 0 && self.symbol(self.at - 1) != CloseParen;
         loop {
@@ -166,6 +167,7 @@ impl Parser<'_> {
                     let end = self.name_end(self.at);
                     match (self.symbol(end), self.symbol(end + 1)) {
                         (Scope, Star) => self.at = end + 1,
+                        _ if self.is_shield(end) => return,
                         // A macro for `restrict`, or for a calling convention.
                         (Name | Star | Qualifier | Operator, _)
                             if end == self.at + 1
@@ -201,12 +203,13 @@ impl Parser<'_> {
                 {
                     self.at += 1
                 }
+                Sizeof if self.symbol(self.at + 1) == OpenParen => self.prefixed(),
                 Sizeof | Throw | Asm => self.at = self.macro_end(self.at),
                 Name if matches!(self.word(self.at), b"override" | b"final") => self.at += 1,
                 Name if self.is_macro(self.at)
                     && !(self.begins_line(self.at) && self.begins_item(self.at)) =>
                 {
-                    self.at = self.macro_end(self.at);
+                    self.at = self.trailer_end(self.at);
                 }
                 Arrow => {
                     self.at += 1;
@@ -214,7 +217,7 @@ impl Parser<'_> {
                 }
                 Requires => {
                     self.at += 1;
-                    self.deeper(|parser| parser.binary(0));
+                    self.deeper(Self::constraint);
                 }
                 _ => return,
             }
@@ -227,7 +230,7 @@ impl Parser<'_> {
             match self.symbol(index) {
                 Qualifier | Sizeof => index = self.macro_end(index),
                 Name if self.is_macro(index) || self.word(index) == b"override" => {
-                    index = self.macro_end(index)
+                    index = self.trailer_end(index)
                 }
                 symbol => {
                     return !matches!(

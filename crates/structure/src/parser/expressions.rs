@@ -1,5 +1,7 @@
 //! Expressions. The argument of a call may also be a type or statements, since it may be a macro's.
 
+use warplight_syntax::{Class, Language};
+
 use super::{Mark, Parser, Place};
 use crate::Kind;
 use crate::arena::NONE;
@@ -55,6 +57,26 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads what follows `requires`, in which a `<` never compares.
+    pub(super) fn constraint(&mut self) {
+        let (mark, mut sign) = (self.mark(), None);
+        loop {
+            match self.peek() {
+                Name | Scope if self.symbol(self.name_end(self.at)) != OpenParen => {
+                    _ = self.name(true)
+                }
+                OpenParen => self.group(),
+                _ => self.operand(),
+            }
+            sign.inspect(|&sign| self.finish_with(mark, Kind::Binary, sign));
+            if !matches!(self.peek(), AndAnd | OrOr) {
+                return;
+            }
+            sign = Some(self.at);
+            self.at += 1;
+        }
+    }
+
     fn operand(&mut self) {
         let mark = self.mark();
         match self.peek() {
@@ -63,6 +85,8 @@ impl Parser<'_> {
                 self.at += 1;
                 return self.deeper(Self::operand);
             }
+            // In a macro's argument, it may be called as a function is.
+            Typename if self.symbol(self.at + 1) == OpenParen => self.leaf(Kind::Name),
             Name | Scope | Operator | Decltype | Typename | Template => {
                 let is_type = self.eat(Typename);
                 self.name(is_type);
@@ -76,7 +100,12 @@ impl Parser<'_> {
                 return self.finish(mark, Kind::Cast);
             }
             OpenParen => self.group(),
-            OpenBrace => return self.braced_list(),
+            OpenBrace => {
+                self.braced_list();
+                if self.peek() != Ellipsis {
+                    return;
+                }
+            }
             OpenSquare | Caret => self.lambda(),
             Sizeof => self.prefixed(),
             Sign | Not | Tilde | Star | And | Step | Throw | Delete | New => {
@@ -101,7 +130,6 @@ impl Parser<'_> {
                 }
                 self.finish(mark, Kind::Construct);
             }
-            // In a macro's argument, it may be called as a function is.
             Requires if self.symbol(self.macro_end(self.at)) != OpenBrace => self.leaf(Kind::Name),
             Requires => {
                 self.at += 1;
@@ -187,6 +215,10 @@ impl Parser<'_> {
                     }
                     Kind::Launch
                 }
+                Name if self.is_shield(sign) => {
+                    self.at += 1;
+                    continue;
+                }
                 String if self.symbol(sign - 1) == CloseParen && self.is_macro(mark.token) => {
                     return self.strings(mark);
                 }
@@ -210,7 +242,7 @@ impl Parser<'_> {
         }
     }
 
-    fn prefixed(&mut self) {
+    pub(super) fn prefixed(&mut self) {
         let (mark, symbol) = (self.mark(), self.peek());
         self.at += 1;
         match (symbol, self.peek()) {
@@ -265,7 +297,7 @@ impl Parser<'_> {
             return false;
         };
         let is_typelike = || {
-            self.stream.tokens[close - 1].class == warplight_syntax::Class::Type
+            self.stream.tokens[close - 1].class == Class::Type
                 || self.word(close - 1).ends_with(b"_t")
         };
         match self.symbol(close + 1) {
@@ -273,12 +305,26 @@ impl Parser<'_> {
             | Operator | OpenBrace => {
                 is_sure || !self.begins_line(close + 1) || self.symbol(close + 1) != Name
             }
-            // `(std::min)(a, b)` keeps a macro of that name away.
-            OpenParen => is_sure || !matches!(self.word(close - 1), b"min" | b"max"),
+            // `(std::min)(a, b)` keeps a macro of that name away, but OpenCL C writes vectors so.
+            OpenParen => {
+                let may_be_vector = self.stream.tokens[close].language == Language::OpenCl;
+                is_sure
+                    || !matches!(self.word(close - 1), b"min" | b"max")
+                        && (may_be_vector || is_typelike() || self.holds_one(close + 1))
+            }
             Sign | Star | And | OpenSquare => is_sure || is_typelike(),
             Step => is_sure || self.symbol(close + 2) == Name,
             _ => false,
         }
+    }
+
+    /// Whether the bracket at `open` holds something, and no comma.
+    fn holds_one(&self, open: usize) -> bool {
+        let (mut at, end) = (open + 1, self.brackets.end(open).min(self.limit));
+        while at < end && self.symbol(at) != Comma {
+            at = if self.opens_arguments(at) { self.brackets.end(at) } else { self.step(at) };
+        }
+        at >= end && end > open + 1
     }
 
     fn group(&mut self) {
@@ -348,6 +394,15 @@ impl Parser<'_> {
                     {
                         self.parameter()
                     }
+                    Some((end, _)) if self.is_specialization && self.is_function_type(end) => {
+                        self.type_id()
+                    }
+                    // A pack of parameters.
+                    Some((end, _))
+                        if self.symbol(end) == Ellipsis && self.symbol(end + 1) == Name =>
+                    {
+                        self.parameter()
+                    }
                     _ if matches!(self.peek(), Qualifier | Record) => self.parameter(),
                     _ => self.assignment(),
                 }
@@ -358,6 +413,19 @@ impl Parser<'_> {
             symbol if symbol.is_statement_keyword() => self.statements_as_argument(),
             _ => self.assignment(),
         }
+    }
+
+    /// Whether the name from here to `end` is the result of a function's type that is the whole
+    /// argument of a template.
+    fn is_function_type(&self, end: usize) -> bool {
+        matches!(self.stream.symbols[self.limit], Greater | ShiftRight)
+            && self.symbol(end) == OpenParen
+            && end == self.at + 1
+            && !self.word(self.at)[0].is_ascii_lowercase()
+            && matches!(
+                self.symbol(self.step(end)),
+                Comma | End | Qualifier | Sizeof | And | AndAnd
+            )
     }
 
     pub(super) fn braced_list(&mut self) {

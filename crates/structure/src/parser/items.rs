@@ -110,7 +110,7 @@ impl Parser<'_> {
             self.template_parameters();
         }
         if self.eat(Requires) {
-            self.binary(0);
+            self.constraint();
         }
         if self.eat(Concept) {
             let concept = self.mark();
@@ -173,7 +173,9 @@ impl Parser<'_> {
         let is_declared = is_defined
             || self.symbol(end) == Semicolon && (name == Some(first) || !self.is_macro(first));
         self.at = name.filter(|_| is_declared).unwrap_or(first);
+        let is_outer = std::mem::replace(&mut self.is_specialization, is_defined);
         let word = if name.is_some() { self.name(true) } else { NONE as usize };
+        self.is_specialization = is_outer;
         if !is_declared {
             return;
         }

@@ -56,7 +56,8 @@ impl Parser<'_> {
     /// and `::*`.
     pub(super) fn name_end(&self, mut index: usize) -> usize {
         index += usize::from(self.symbol(index) == Scope);
-        loop {
+        // Recovery asks at each line, so without a bound one long name would cost its square.
+        for _ in 0..REACH {
             index = match self.symbol(index) {
                 Name if self.opens_angle(index + 1) => {
                     (self.brackets.end(index + 1) + 1).min(self.limit)
@@ -74,6 +75,7 @@ impl Parser<'_> {
             }
             index += 1;
         }
+        index
     }
 
     /// The end of the attributes that begin at `index`.
@@ -92,6 +94,20 @@ impl Parser<'_> {
     /// The end of the macro at `index`, with its arguments.
     pub(super) fn macro_end(&self, index: usize) -> usize {
         if self.symbol(index + 1) == OpenParen { self.step(index + 1) } else { index + 1 }
+    }
+
+    /// The end of the macro at `index`, which may take a second list, as in `REQUIRES(T)(a && b)`.
+    pub(super) fn trailer_end(&self, index: usize) -> usize {
+        let end = self.macro_end(index);
+        if self.symbol(end) == OpenParen { self.step(end) } else { end }
+    }
+
+    /// Whether the macro at `index` only keeps a macro named `min` or `max` from expanding.
+    pub(super) fn is_shield(&self, index: usize) -> bool {
+        self.symbol(index) == Name
+            && self.symbol(index + 1) == OpenParen
+            && matches!(self.word(index - 1), b"min" | b"max")
+            && self.is_macro(index)
     }
 
     /// Whether the `(` at `index`, if it is one, opens `(*name)` before `[` or `(`.
@@ -164,6 +180,7 @@ impl Parser<'_> {
                         && self.symbol(self.brackets.end(index) - 1) != Name =>
                 {
                     index = self.step(self.step(index));
+                    index += usize::from(self.symbol(index) == Sizeof);
                 }
                 OpenSquare if is_sure || self.symbol(index + 1) == CloseSquare => {
                     index = self.step(index)
@@ -199,7 +216,7 @@ impl Parser<'_> {
             Scope => {
                 !self.continues_name(end) || self.symbol(end + 1) == Operator && self.is_open_ended
             }
-            Operator => true,
+            Operator => first != Scope || end > index + 1,
             OpenParen => self.opens_declarator(end),
             OpenSquare => first == Primitive,
             Star | And | AndAnd if first == Primitive || first == Typename => true,
@@ -278,8 +295,9 @@ impl Parser<'_> {
         };
         // Whether only macros and qualifiers stand between `at` and the end of a declarator.
         let is_trailer = |at: usize| {
-            let last =
-                (at..at + REACH).find(|&at| !self.is_macro(at) && self.symbol(at) != Qualifier);
+            let is_suffix =
+                |at| self.is_macro(at) || matches!(self.symbol(at), Qualifier | And | AndAnd);
+            let last = (at..at + REACH).find(|&at| !is_suffix(at));
             last.is_some_and(|at| {
                 matches!(
                     self.symbol(at),
@@ -296,7 +314,7 @@ impl Parser<'_> {
             })
         };
         match self.symbol(end) {
-            _ if end == index => None,
+            _ if end == index || self.is_shield(end) => None,
             OpenParen if self.opens_declarator(end) && !(has_type && is_macro) => {
                 (!has_type).then_some(end)
             }
@@ -319,11 +337,24 @@ impl Parser<'_> {
         }
     }
 
+    /// Whether a few macros and qualifiers at `index` lead to a brace.
+    fn begins_body(&self, index: usize) -> bool {
+        let is_suffix =
+            |&at: &usize| self.is_macro(at) || matches!(self.symbol(at), Qualifier | Sizeof);
+        let mut places = std::iter::successors(Some(index), |&at| Some(self.macro_end(at))).take(8);
+        self.is_open_ended
+            && places.find(|at| !is_suffix(at)).is_some_and(|at| self.symbol(at) == OpenBrace)
+    }
+
     /// Whether the `(` at `index`, after a declared name, opens parameters rather than arguments.
     pub(super) fn opens_parameters(&self, index: usize, is_local: bool) -> bool {
         let (first, end) = (index + 1, self.brackets.end(index));
         if first >= end
-            || matches!(self.symbol(self.step(index)), OpenBrace | Qualifier | Colon | Arrow)
+            || matches!(
+                self.symbol(self.step(index)),
+                OpenBrace | Qualifier | Colon | Arrow | Sizeof
+            )
+            || self.is_macro(self.step(index)) && self.begins_body(self.step(index))
         {
             return true;
         }
@@ -341,7 +372,9 @@ impl Parser<'_> {
         }
         let mut at = first;
         while at < end && !matches!(self.symbol(at), Assign | Less | End) {
-            if matches!(self.symbol(at), Literal | String | Dot | Arrow | Sign | Sizeof | New) {
+            if matches!(self.symbol(at), Literal | String | Dot | Arrow | Sign | New)
+                || self.symbol(at) == Sizeof && self.symbol(at - 1) != CloseParen
+            {
                 return false;
             }
             at = self.step(at);

@@ -33,6 +33,8 @@ pub struct Parser<'p> {
     is_lazy: bool,
     /// Whether the last statement before the limit needs no semicolon, as in a macro.
     is_open_ended: bool,
+    /// Whether the name of a record is being read, in whose arguments `R(A)` is a type.
+    is_specialization: bool,
     nodes: Vec<Data>,
 }
 
@@ -63,6 +65,7 @@ impl<'p> Parser<'p> {
             depth: 0,
             is_lazy: false,
             is_open_ended: false,
+            is_specialization: false,
             nodes,
         }
     }
@@ -87,6 +90,7 @@ impl<'p> Parser<'p> {
         self.is_open_ended = true;
         let mark = self.mark();
         if fragment.anchor.is_some() {
+            self.eat(Else);
             self.statements(Place::Block);
             self.finish(mark, Kind::Arm);
             return self.nodes;

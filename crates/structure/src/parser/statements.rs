@@ -31,7 +31,19 @@ impl Parser<'_> {
                     self.finish(mark, Kind::Statement);
                 }
             }
+            OpenBrace if self.is_requirement() => {
+                self.inside(Self::expression);
+                self.function_suffixes();
+                self.end_statement(false);
+                self.finish(mark, Kind::Statement);
+            }
             OpenBrace => self.block(),
+            Requires if next != OpenParen => {
+                self.at += 1;
+                self.expression();
+                self.end_statement(false);
+                self.finish(mark, Kind::Statement);
+            }
             Namespace => self.namespace(mark),
             Specifier if matches!(next, Namespace | Template) => {
                 self.at += 1;
@@ -115,6 +127,14 @@ impl Parser<'_> {
             self.nodes.truncate(mark.node);
             self.leaf(Kind::Unknown);
         }
+    }
+
+    /// Whether the brace here opens the expression of `{ a + b } noexcept -> C<T>;`.
+    fn is_requirement(&self) -> bool {
+        let after = self.step(self.at);
+        let is_constrained = self.symbol(after) == Arrow
+            || self.symbol(after) == Sizeof && self.word(after) == b"noexcept";
+        is_constrained && !self.brackets.holds_semicolon(self.at)
     }
 
     fn expression_statement(&mut self, mark: Mark) {
