@@ -3,12 +3,14 @@
 //! The facts are the sorted files in `data/`, which `cargo xtask catalog` writes. They are compiled
 //! in, and a row is parsed only when it is asked for.
 
+mod launch;
 pub mod ptx;
 mod roles;
 mod spelling;
 mod table;
 mod toolkits;
 
+pub use launch::{LaunchParameter, launch_parameters};
 pub use roles::{COORDINATES, Role, deprecation_opt_out};
 pub use spelling::nearest;
 pub use table::{

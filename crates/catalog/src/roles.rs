@@ -27,6 +27,18 @@ pub enum Role {
     FindsKernel,
     /// A name of HIP's that a project defines only to compile HIP as CUDA.
     MapsHip,
+    /// A selection of half of an OpenCL vector's components.
+    HalfOfVector,
+    /// The PTX directive that names a module's architecture.
+    PtxTarget,
+    /// The PTX directive that names a module's version.
+    PtxVersion,
+    /// A PTX instruction whose operand is a label.
+    PtxBranch,
+    /// A special register with a component for each [`PtxAxis`](Self::PtxAxis).
+    PtxCoordinates,
+    /// The component of a special register for one axis of the grid.
+    PtxAxis,
 }
 
 /// The type of the built-in variables whose role is [`Role::Coordinates`].
@@ -56,6 +68,21 @@ impl Role {
             }
             Self::FindsKernel => &["clCreateKernel"],
             Self::MapsHip => &["hipError_t", "hipMalloc"],
+            Self::HalfOfVector => &["lo", "hi", "even", "odd"],
+            Self::PtxTarget => &[".target"],
+            Self::PtxVersion => &[".version"],
+            Self::PtxBranch => &["bra", "brx"],
+            Self::PtxCoordinates => &[
+                "%tid",
+                "%ntid",
+                "%ctaid",
+                "%nctaid",
+                "%clusterid",
+                "%nclusterid",
+                "%cluster_ctaid",
+                "%cluster_nctaid",
+            ],
+            Self::PtxAxis => &[".x", ".y", ".z"],
         }
     }
 
