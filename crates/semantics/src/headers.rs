@@ -8,7 +8,7 @@ use crate::preprocessor::Caches;
 use crate::{Code, Configuration, Inclusion};
 use warplight_catalog::Api;
 
-/// The headers that have been read. Threads may share one. Make a new one when a file has changed.
+/// The headers that have been read. Threads may share one. Make a new one when a file comes or goes.
 pub struct Headers {
     pub(crate) files: Files,
     pub(crate) caches: Caches,
@@ -23,6 +23,15 @@ impl Headers {
     /// No headers at all, for a file that stands alone.
     pub fn none() -> Self {
         Self { files: Files::new(None), caches: Caches::default() }
+    }
+
+    /// Reads the file at `path` again after an edit. The summaries of all other files are kept.
+    pub fn reread(&mut self, path: &Path) {
+        let path = crate::code::normal(path);
+        match self.files.reread(&path) {
+            true => self.caches = Caches::default(),
+            false => self.caches.forget(&path),
+        }
     }
 
     /// The top directory of the project that has the file at `path`.

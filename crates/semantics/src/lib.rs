@@ -43,6 +43,7 @@ pub use model::{
     Argument, CatalogType, Expansion, Handling, Location, Model, Need, Route, Space, Step, Symbol,
     Type, Usage, Used,
 };
+pub use model::{namespace_of, path_to, scope_of};
 pub use preprocessor::{Unit, VersionMacros};
 pub use signatures::{Form, Parameter, Shape};
 pub use targets::{Architecture, Define, Product, Versions};

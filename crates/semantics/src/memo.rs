@@ -26,6 +26,14 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         cell.get_or_init(make).clone()
     }
 
+    /// Forgets the values that `keep` refuses. It may also change them.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut V) -> bool) {
+        let cells = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        cells.retain(|_, cell| {
+            Arc::get_mut(cell).and_then(OnceLock::get_mut).is_some_and(&mut keep)
+        });
+    }
+
     /// Forgets every value, and returns them.
     pub fn take(&self) -> impl Iterator<Item = V> + use<K, V> {
         let cells = std::mem::take(&mut *self.0.write().unwrap_or_else(PoisonError::into_inner));

@@ -137,6 +137,25 @@ impl Project {
         })
     }
 
+    /// Brings its indexes up to date with the new `text` of the file at `path`.
+    pub fn reread(&mut self, path: &Path, text: &[u8]) {
+        let place = self.files.binary_search_by(|file| file.as_os_str().cmp(path.as_os_str()));
+        let Ok(index) = place else { return };
+        self.defined = Memo::default();
+        let includes = self.includes.get();
+        let place = includes.and_then(|it| it.code.iter().position(|&code| code == index));
+        let Some((includes, place)) = includes.zip(place) else {
+            return (self.build_words, self.habits) = Default::default();
+        };
+        let old = includes.includers.iter().filter(|(_, includers)| includers.contains(&index));
+        let old: FxHashSet<&OsStr> = old.map(|(name, _)| &**name).collect();
+        if old != included_names(text).filter(|&name| self.by_name.contains_key(name)).collect() {
+            (self.includes, self.words) = Default::default();
+        } else if let Some(words) = self.words.get_mut() {
+            words[place] = WordFilter::new(text);
+        }
+    }
+
     fn includes(&self, read: Read) -> &Includes {
         self.includes.get_or_init(|| {
             let is_code = |&index: &usize| {

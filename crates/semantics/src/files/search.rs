@@ -1,5 +1,7 @@
 //! Finding the header that an `#include` means, and the project that a file is in.
 
+mod edits;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};

@@ -10,10 +10,11 @@ mod shims;
 mod spaces;
 mod types;
 mod usage;
+mod visible;
 
 pub use calls::Argument;
 pub use expansions::{Expansion, Handling};
-pub use names::Symbol;
+pub use names::{Symbol, namespace_of, path_to, scope_of};
 pub use query::{Location, Model};
 pub use spaces::Space;
 pub use types::{CatalogType, Type};

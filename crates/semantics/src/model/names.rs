@@ -293,7 +293,7 @@ pub fn scope_of(declaration: Node) -> Node {
 }
 
 /// The full name of the innermost namespace that `node` is, or is in. Inline and unnamed ones add nothing.
-fn path_to(node: Node) -> String {
+pub fn path_to(node: Node) -> String {
     let is_named = |node: &Node| {
         node.is(Kind::Namespace) && node.token().is_some() && !node.text().starts_with(b"inline")
     };

@@ -35,6 +35,16 @@ pub struct Caches {
     layers: Memo<u64, Arc<Mutex<Vec<Arc<Layer>>>>>,
 }
 
+impl Caches {
+    /// Forgets the layers that have the file at `path` in them.
+    pub fn forget(&mut self, path: &std::path::Path) {
+        self.layers.retain(|layers| {
+            let is_stale = |layer: &Arc<Layer>| layer.paths.contains(path.as_os_str());
+            layers.lock().is_ok_and(|layers| !layers.iter().any(is_stale))
+        });
+    }
+}
+
 /// What preprocessing does not learn from the file itself.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'s> {
