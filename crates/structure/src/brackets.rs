@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memrchr2;
-
+use crate::layout;
 use crate::stream::Stream;
 use crate::symbol::Symbol::{self, *};
 
@@ -70,13 +69,20 @@ struct Pairing<'p> {
     text: &'p [u8],
 }
 
-/// A bracket that is open while layout decides.
+/// A brace that is open while layout decides.
+struct Brace {
+    index: usize,
+    /// The number of other brackets that are open outside it.
+    floor: usize,
+    /// If it has no closer, the token at which it ends at the latest.
+    end: Option<usize>,
+}
+
+/// Another bracket that is open while layout decides.
 struct Open {
     index: usize,
     /// The indentation of the statement that it is in.
     indent: usize,
-    /// Whether what it holds is indented, as that of a namespace often is not.
-    indents: bool,
     /// Where a parenthesis ends if it turns out to have no closer.
     fallback: Option<usize>,
 }
@@ -106,63 +112,47 @@ impl Pairing<'_> {
     /// Pairs the brackets of `tokens` as their indentation suggests.
     fn pair_by_layout(&mut self, tokens: Range<usize>) {
         let symbols = &self.stream.symbols;
-        let count = |symbol| symbols[tokens.clone()].iter().filter(|&&it| it == symbol).count();
-        // If only parentheses are amiss, odd indentation must not move a brace.
-        let lacks_brace = count(OpenBrace) != count(CloseBrace);
-        let (mut braces, mut others): (Vec<(Open, usize)>, Vec<Open>) = (Vec::new(), Vec::new());
+        let unpaired = layout::unpaired(self.stream, self.text, tokens.clone());
+        let mut unpaired = unpaired.into_iter().peekable();
+        let (mut braces, mut others): (Vec<Brace>, Vec<Open>) = (Vec::new(), Vec::new());
         let (mut line_indent, mut head_indent, mut line_start) = (0, usize::MAX, tokens.start);
         for index in tokens.clone() {
-            let (symbol, indent) = (symbols[index], self.indent(index, tokens.start));
+            let (symbol, indent) =
+                (symbols[index], layout::indent(self.stream, self.text, index, tokens.start));
             if let Some(indent) = indent {
                 (line_indent, line_start) = (indent, index);
-                let is_label =
-                    matches!(symbol, Access | Case | Default) || symbols[index + 1] == Colon;
-                if let Some((brace, _)) = braces.last_mut().filter(|it| it.0.index + 1 == index) {
-                    brace.indents |= indent > brace.indent || is_label;
-                }
-                let has_left = |(brace, _): &mut (Open, usize)| match symbol {
-                    CloseBrace => indent < brace.indent,
-                    _ => indent <= brace.indent && brace.indents && !is_label,
-                };
-                while let Some((brace, floor)) = braces.pop_if(|it| lacks_brace && has_left(it)) {
-                    self.abandon(&mut others, floor, index);
-                    self.pair(brace.index, index, false);
-                }
+            }
+            while let Some(Brace { index: open, floor, .. }) = braces.pop_if(|brace| {
+                let is_left =
+                    symbol == CloseBrace || symbol.closes() && others.len() == brace.floor;
+                brace.end.is_some_and(|end| end <= index || is_left)
+            }) {
+                self.abandon(&mut others, floor, index);
+                self.pair(open, index, false);
             }
             head_indent = head_indent.min(line_indent);
-            let floor = braces.last().map_or(0, |&(_, floor)| floor);
+            let floor = braces.last().map_or(0, |brace| brace.floor);
             if let Some(last) = others[floor..].last_mut()
                 && (matches!(symbol, Semicolon | OpenBrace)
                     || indent.is_some_and(|it| it <= last.indent))
             {
                 last.fallback.get_or_insert(index);
             }
-            let is_on_line = self.indent(index + 1, tokens.start).is_none();
-            let open = Open { index, indent: head_indent, indents: is_on_line, fallback: None };
-            match symbol {
-                OpenBrace => {
-                    let is_scope =
-                        symbols[line_start] == Namespace || symbols[index.max(1) - 1] == String;
-                    let is_body = index > 0 && symbols[index - 1] == CloseParen;
-                    braces.push((
-                        Open { indents: (is_on_line || is_body) && !is_scope, ..open },
-                        others.len(),
-                    ));
+            match (symbol, unpaired.next_if(|brace| brace.index == index)) {
+                (OpenBrace, unpaired) => {
+                    let end = unpaired.map(|brace| brace.end.unwrap_or(tokens.end));
+                    braces.push(Brace { index, floor: others.len(), end });
                 }
-                CloseBrace => {
-                    let is_its = |(brace, _): &mut (Open, usize)| match indent {
-                        _ if !lacks_brace => true,
-                        Some(indent) => {
-                            indent <= brace.indent || self.is_aligned(brace.index, indent)
-                        }
-                        None => brace.indents,
-                    };
-                    if let Some((brace, floor)) = braces.pop_if(is_its) {
-                        self.abandon(&mut others, floor, index);
+                (CloseBrace, Some(_)) => {}
+                (CloseBrace, None) => {
+                    if let Some(brace) = braces.pop() {
+                        self.abandon(&mut others, brace.floor, index);
                         self.pair(brace.index, index, true);
                     }
                 }
-                _ if symbol.opens() => others.push(open),
+                _ if symbol.opens() => {
+                    others.push(Open { index, indent: head_indent, fallback: None })
+                }
                 _ if symbol.closes() => {
                     let near = floor.max(others.len().saturating_sub(4))..others.len();
                     if let Some(at) =
@@ -184,8 +174,8 @@ impl Pairing<'_> {
                 head_indent = usize::MAX;
             }
         }
-        while let Some((brace, floor)) = braces.pop() {
-            self.abandon(&mut others, floor, tokens.end);
+        while let Some(brace) = braces.pop() {
+            self.abandon(&mut others, brace.floor, tokens.end);
             self.pair(brace.index, tokens.end, false);
         }
         self.abandon(&mut others, 0, tokens.end);
@@ -197,25 +187,6 @@ impl Pairing<'_> {
             end = fallback.filter(|&fallback| fallback < end).unwrap_or(end).max(index + 1);
             self.pair(index, end, false);
         }
-    }
-
-    /// Whether the brace at `index` begins a line with `indent`.
-    fn is_aligned(&self, index: usize, indent: usize) -> bool {
-        self.indent(index, usize::MAX) == Some(indent)
-    }
-
-    /// The indentation of the token at `index`, if it is the first on its line.
-    fn indent(&self, index: usize, first: usize) -> Option<usize> {
-        let tokens = &self.stream.tokens;
-        let is_first = index == first || index == 0;
-        let start = tokens[index].span().start;
-        let before =
-            if is_first { start.saturating_sub(256) } else { tokens[index - 1].span().end };
-        let gap = self.text.get(before..start)?;
-        let line =
-            memrchr2(b'\n', b'\r', gap).map(|end| &gap[end + 1..]).or(is_first.then_some(gap))?;
-        let blanks = line.iter().take_while(|byte| byte.is_ascii_whitespace());
-        Some(blanks.map(|&blank| if blank == b'\t' { 4 } else { 1 }).sum())
     }
 
     /// Pairs each `<` after a name with the `>` that would close it. Whether the two are brackets at

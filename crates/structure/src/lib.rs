@@ -27,6 +27,7 @@ mod arena;
 mod brackets;
 mod directives;
 mod kind;
+mod layout;
 mod parser;
 mod parts;
 mod stream;

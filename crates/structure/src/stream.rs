@@ -34,7 +34,9 @@ struct Conditional {
     offset: usize,
     /// The number of tokens, and the depth of brackets, where its current arm began.
     arm: (usize, isize),
-    has_rival: bool,
+    /// Whether an earlier arm was only part of a statement, and whether one left brackets open.
+    has_part: bool,
+    has_unbalanced: bool,
 }
 
 #[derive(Default)]
@@ -138,7 +140,8 @@ impl Reader<'_> {
             b"define" => self.end_definition(),
             b"if" | b"ifdef" | b"ifndef" => {
                 let arm = (self.code.tokens.len(), self.depth);
-                self.open.push(Conditional { offset: directive.span.start, arm, has_rival: false });
+                let offset = directive.span.start;
+                self.open.push(Conditional { offset, arm, has_part: false, has_unbalanced: false });
             }
             b"else" | b"elif" | b"elifdef" | b"elifndef" => self.end_arm(),
             b"endif" => {
@@ -153,7 +156,8 @@ impl Reader<'_> {
         let (code, apart) = (&mut self.code, &mut self.apart);
         let Some(conditional) = self.open.last_mut() else { return };
         let (start, depth) = conditional.arm;
-        if conditional.has_rival {
+        // An arm that lacks a bracket while it is typed makes no rival of one that is whole.
+        if conditional.has_part || conditional.has_unbalanced && self.depth != depth {
             let first = apart.tokens.len();
             apart.tokens.extend(code.tokens.drain(start..));
             apart.symbols.extend(code.symbols.drain(start..));
@@ -162,7 +166,8 @@ impl Reader<'_> {
         } else if let Some(last) = code.symbols[start..].last() {
             let ends = matches!(last, Symbol::Semicolon | Symbol::CloseBrace | Symbol::Comma);
             let goes_on = code.symbols[start] == Symbol::Else;
-            conditional.has_rival = !ends || goes_on || self.depth != depth;
+            conditional.has_part = !ends || goes_on;
+            conditional.has_unbalanced |= self.depth != depth;
         }
         conditional.arm = (code.tokens.len(), self.depth);
     }

@@ -202,6 +202,12 @@ fn half_typed_code_spoils_only_its_own_statement() {
 }
 
 #[test]
+fn a_bracket_that_one_arm_lacks_leaves_the_next_in_place() {
+    let tree = parse("#if A\nvoid f() { g(; }\n#else\nvoid f() { h(); }\n#endif");
+    assert_eq!(tree.root().children().filter(|node| node.is(Kind::Function)).count(), 2);
+}
+
+#[test]
 fn directives_are_found_outside_comments_and_strings() {
     let text = "/* c */ #if A /* \n */ && B\n// \\\n#no\nint a = 1'0; s = R\"x(\n#no\n)x\"; c = '\"';\n  # define X \\\r\n 1\n";
     let found: Vec<_> = directives(text.as_bytes()).map(|it| &text[it.span]).collect();
@@ -254,18 +260,21 @@ fn soup() -> impl Strategy<Value = Vec<u8>> {
 }
 
 /// Functions in the usual styles of layout. One at a time loses a token.
-const FUNCTIONS: [&str; 5] = [
+const FUNCTIONS: [&str; 8] = [
     "__global__ void scale(float *cells, int count) {\n  int i = blockIdx.x * blockDim.x;\n  if (i < count) {\n    cells[i] *= f(2, g<int>(i));\n  } else {\n    return;\n  }\n}",
     "template <class T, int N>\n__device__ T sum(const T (&all)[N])\n{\n    T total{};\n    for (int i = 0; i < N; ++i)\n    {\n        total += all[i];\n    }\n    return total;\n}",
     "static int twice(int x) { return 2 * (x + 0); }",
     "void run(float *cells,\n         int count) {\n\tauto go = [&](int n) {\n\t\tscale<<<1, n>>>(cells, count);\n\t};\n\tswitch (count) {\n\tcase 1:\n\t\tgo(1);\n\t}\n}",
     "__device__ void wait() {\n  asm volatile(\"cp.async.wait_group %0;\" ::\"n\"(1));\n}",
+    "HOST_DEVICE\nParams() { }",
+    "HOST_DEVICE\nParams(\n  int a\n):\n  a_{a}, b_({a, 1})\n{}",
+    "HOST_DEVICE\nint odd(int a) {\n  if (a) {\n  a++;\n    }\n  return a;\n}",
 ];
 
 /// Each function of `text` other than the one at `damaged`, as it is parsed.
-fn others(text: &str, damaged: usize) -> Vec<String> {
+fn others(text: &str, functions: &[String], damaged: usize) -> Vec<String> {
     let tree = parse(text);
-    let intact = FUNCTIONS.iter().enumerate().filter(|&(index, _)| index != damaged);
+    let intact = functions.iter().enumerate().filter(|&(index, _)| index != damaged);
     let shown = intact.map(|(_, function)| {
         let span = text.find(function).map(|start| start..start + function.len()).unwrap();
         format!(
@@ -278,15 +287,23 @@ fn others(text: &str, damaged: usize) -> Vec<String> {
 
 #[test]
 fn deleting_a_token_changes_no_other_functions_tree() {
-    for (before, after) in [("", ""), ("namespace app {\n\n", "\n\n}  // namespace app\n")] {
-        let whole = format!("{before}{}{after}", FUNCTIONS.join("\n\n"));
-        for (index, function) in FUNCTIONS.iter().enumerate() {
-            let (start, expected) = (whole.find(function).unwrap(), others(&whole, index));
+    let scopes = [
+        ("", "\n", ""),
+        ("namespace app {", "\n", "\n}  // namespace app\n"),
+        ("namespace app {\nstruct S {\npublic:", "\n  ", "\n};\n}\n"),
+    ];
+    for (before, line_start, after) in scopes {
+        let functions = FUNCTIONS.map(|function| function.replace('\n', line_start));
+        let spaced = functions.iter().map(|function| format!("\n{line_start}{function}"));
+        let whole = format!("{before}{}{after}", String::from_iter(spaced));
+        for (index, function) in functions.iter().enumerate() {
+            let others = |text: &str| others(text, &functions, index);
+            let (start, expected) = (whole.find(function).unwrap(), others(&whole));
             assert!(expected.iter().all(|tree| tree.starts_with("Some")));
             for token in parse(function).root().tokens() {
                 let mut text = whole.clone();
                 text.replace_range(start + token.span().start..start + token.span().end, "");
-                assert!(others(&text, index) == expected, "{text}\n{:?}", parse(&text).root());
+                assert!(others(&text) == expected, "{text}\n{:?}", parse(&text).root());
             }
         }
     }

@@ -189,7 +189,7 @@ impl Parser<'_> {
                 loop {
                     let symbol = self.peek();
                     self.at = self.step(self.at);
-                    if matches!(symbol, Semicolon | OpenBrace)
+                    if matches!(symbol, Semicolon | OpenBrace | CloseBrace)
                         || self.peek() == End
                         || self.begins_line(self.at) && self.is_declaration(self.at)
                     {
