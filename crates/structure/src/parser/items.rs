@@ -13,6 +13,11 @@ impl Parser<'_> {
                 self.at += 1 + usize::from(self.symbol(self.at + 1) == Name);
                 self.eat(Colon);
             }
+            // No declaration begins so, and a file that a function includes is all statements.
+            Name if matches!(self.symbol(self.at + 1), Dot | Arrow | OpenLaunch) => return false,
+            Name if self.stream.tokens[self.at].class == warplight_syntax::Class::Function => {
+                return false;
+            }
             Name if self.is_macro(self.at) => return self.macro_items(),
             Name | Scope | Tilde | Operator | Primitive | Qualifier | Specifier | Record | Enum
             | Typename | Decltype => {
