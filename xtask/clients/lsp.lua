@@ -258,6 +258,37 @@ local function hosts()
   expect_equal("a swizzle", "property", token("xyz"))
 end
 
+--- From one file to another that is not open, with no compile flags.
+local function across_files()
+  local function place()
+    return { vim.fn.expand("%:t"), vim.fn.line(".") }
+  end
+  vim.fn.writefile({ "struct Plate { float heat; };", "/// Cools a plate.", "__global__ void cool(Plate *plate);" }, "plate.cuh")
+  vim.fn.writefile({ '#include "plate.cuh"', "", "__global__ void cool(Plate *plate) { plate->heat = 0; }" }, "cool.cu")
+  vim.fn.writefile({ '#include "plate.cuh"', "void run(Plate *plate) {", "  cool<<<1, 1>>>(plate);", "  plate->", "}" }, "run.cu")
+  vim.fn.writefile({ "", "kernel void fade(global float *cells) {}" }, "fade.cl")
+  vim.fn.writefile({ 'void load(cl_program program) { clCreateKernel(program, "fade", 0); }' }, "load.c")
+  open("run.cu")
+  -- A save makes the server look for new files at once.
+  vim.cmd("silent write")
+  go("cool<")
+  expect_text("hover on a kernel of the project", "Cools a plate.", popup(vim.lsp.buf.hover))
+  expect_equal("the members of a struct of the project", { "heat" }, completions("plate->"))
+  go("cool<")
+  expect_equal("references in three files", { 3, 3, 3 }, listed("lnum", function(options)
+    vim.lsp.buf.references(nil, options)
+  end))
+  expect_equal("a symbol of the workspace", { "[Function] fade" }, listed("text", function(options)
+    vim.lsp.buf.workspace_symbol("fade", options)
+  end))
+  vim.lsp.buf.definition()
+  expect_equal("from a launch to its kernel", { "cool.cu", 3 }, place)
+  open("load.c")
+  go("fade")
+  vim.lsp.buf.definition()
+  expect_equal("from clCreateKernel to its kernel", { "fade.cl", 2 }, place)
+end
+
 local function ptx()
   open("scale.ptx")
   go("global.f32")
@@ -291,6 +322,7 @@ local ok, failure = xpcall(function()
   plain_files()
   cuda()
   hosts()
+  across_files()
   ptx()
 end, debug.traceback)
 if ok then

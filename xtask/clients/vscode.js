@@ -153,6 +153,20 @@ const steps = {
     await see(".quick-input-list .monaco-list-row", "lane_id");
     await page.keyboard.press("Escape");
   },
+  async "finds a symbol of the workspace, and a definition in OpenCL C"() {
+    fs.writeFileSync(path.join(folder, "fade.cl"), "kernel void fade_all(global float *cells) {\n  cells[0] = 0;\n}\n");
+    await until("the new file's kernel is listed", async () => {
+      await page.keyboard.press("Escape");
+      await quickOpen("#fade_all");
+      await sleep(1000);
+      return page.locator(".quick-input-list .monaco-list-row", { hasText: "fade.cl" }).isVisible();
+    });
+    await page.keyboard.press("Enter");
+    await see(".view-line", "cells[0]");
+    await go(2, 4);
+    await page.keyboard.press("F12");
+    await see(".statusbar-item", "Ln 1, Col 36");
+  },
   async "finds and renames a label in PTX"() {
     await quickOpen("scale.ptx");
     await see(".quick-input-list .monaco-list-row", "scale.ptx");

@@ -6,7 +6,7 @@ use gen_lsp_types::{MarkupContent, MarkupKind, Uri};
 use serde_json::Value;
 use warplight_explain::Article;
 
-use crate::features::tokens::Legend;
+use crate::legend::Legend;
 use crate::text::Encoding;
 use crate::uri;
 
@@ -27,6 +27,8 @@ pub struct Client {
     pub takes_newer_completion_kinds: bool,
     /// The same for kinds of symbols.
     pub takes_newer_symbol_kinds: bool,
+    /// The same for the symbols of the workspace.
+    pub takes_newer_workspace_kinds: bool,
     pub takes_label_offsets: bool,
     pub takes_active_parameters: bool,
     pub takes_retriggers: bool,
@@ -76,6 +78,7 @@ impl Client {
                 &document["completion"]["completionItemKind"],
             ),
             takes_newer_symbol_kinds: lists_values(&symbols["symbolKind"]),
+            takes_newer_workspace_kinds: lists_values(&workspace["symbol"]["symbolKind"]),
             takes_label_offsets: signature["parameterInformation"]["labelOffsetSupport"] == true,
             takes_active_parameters: signature["activeParameterSupport"] == true,
             takes_retriggers: document["signatureHelp"]["contextSupport"] == true,
@@ -94,7 +97,12 @@ impl Client {
 
     /// Where a document is, as far as settings go. One with no file is at the workspace's root.
     pub fn place_of(&self, uri: &Uri) -> Option<PathBuf> {
-        uri::to_path(uri).or_else(|| Some(self.root.as_ref()?.join("untitled")))
+        uri::to_path(uri).or_else(|| self.place_in_root())
+    }
+
+    /// The path of a file that would be at the workspace's root.
+    pub fn place_in_root(&self) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join("untitled"))
     }
 }
 

@@ -11,6 +11,9 @@ use std::time::SystemTime;
 use warplight_check::{Headers, Loader};
 use warplight_project::Disk;
 
+/// When more files than this have changed, as after a checkout, it is quicker to forget all.
+const MAX_REREAD: usize = 32;
+
 /// Paths, each as it was when it was first looked at.
 #[derive(Default)]
 pub struct Watch {
@@ -44,6 +47,60 @@ impl Watch {
     pub fn has_changed(&self) -> bool {
         self.stamps.iter().any(|(path, seen)| stamp(path) != *seen)
     }
+
+    /// The files that have other contents than when they were last looked at, or `None` if a path
+    /// has come or gone.
+    fn take_rewritten(&mut self) -> Option<Vec<PathBuf>> {
+        let mut rewritten = Vec::new();
+        for (path, seen) in &mut self.stamps {
+            match (stamp(path), &*seen) {
+                (now, _) if now == *seen => {}
+                (now @ Some(Stamp::File(..)), Some(Stamp::File(..))) => {
+                    *seen = now;
+                    rewritten.push(path.clone());
+                }
+                _ => return None,
+            }
+        }
+        Some(rewritten)
+    }
+}
+
+/// The files that were found under a directory.
+struct Listing {
+    root: PathBuf,
+    limit: usize,
+    files: Vec<PathBuf>,
+    /// When each directory on the way to one of them was last changed.
+    directories: HashMap<PathBuf, Option<SystemTime>>,
+}
+
+impl Listing {
+    fn new(root: &Path, limit: usize) -> Self {
+        let (mut files, mut directories) = (Disk.files_under(root, limit), HashMap::new());
+        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        let above = files
+            .iter()
+            .flat_map(|file| file.ancestors().skip(1).take_while(|&above| above != root));
+        for directory in above.chain([root]) {
+            if !directories.contains_key(directory) {
+                directories.insert(directory.to_owned(), modified(directory));
+            }
+        }
+        Self { root: root.into(), limit, files, directories }
+    }
+
+    /// Whether a file has come or gone. An editor's own hidden files change a directory too.
+    fn has_changed(&mut self) -> bool {
+        self.directories.iter().any(|(path, seen)| modified(path) != *seen) && {
+            let before = std::mem::replace(self, Self::new(&self.root, self.limit));
+            before.files != self.files
+        }
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
 }
 
 /// The glob of all files with the extension of `path`, or with its name if it has none.
@@ -67,6 +124,7 @@ fn stamp(path: &Path) -> Option<Stamp> {
 pub struct Includes {
     headers: Headers,
     loader: Editing,
+    has_changed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -76,13 +134,15 @@ struct Editing(Arc<Mutex<State>>);
 struct State {
     edited: HashMap<PathBuf, Arc<String>>,
     watch: Watch,
-    is_stale: bool,
+    listings: Vec<Listing>,
+    /// The files that have been edited since the headers read them.
+    stale: BTreeSet<PathBuf>,
 }
 
 impl Includes {
     pub fn new() -> Self {
         let loader = Editing::default();
-        Self { headers: Headers::new(loader.clone()), loader }
+        Self { headers: Headers::new(loader.clone()), loader, has_changed: false }
     }
 
     pub fn headers(&self) -> &Headers {
@@ -101,25 +161,40 @@ impl Includes {
             Some(text) => state.edited.insert(path.into(), text),
             None => state.edited.remove(path),
         };
-        if state.watch.stamps.contains_key(path) && !state.is_stale {
+        if state.watch.stamps.contains_key(path) && !state.stale.contains(path) {
             // Merely opening or closing a header changes nothing.
-            let saved = || Disk.read(path);
-            state.is_stale = match (before, text) {
-                (None, Some(it)) | (Some(it), None) => saved().as_deref() != Some(it.as_bytes()),
+            let is_stale = match (before, text) {
+                (None, Some(text)) | (Some(text), None) => {
+                    Disk.read(path).as_deref() != Some(text.as_bytes())
+                }
                 (before, text) => before != text,
             };
+            state.stale.extend(is_stale.then(|| path.to_owned()));
         }
     }
 
-    /// Forgets all headers if one has changed, and says whether it did.
+    /// Has the headers read the files that were edited again. All other summaries are kept.
+    pub fn take_in_edits(&mut self) {
+        let stale = std::mem::take(&mut self.loader.state().stale);
+        self.has_changed |= !stale.is_empty();
+        stale.iter().for_each(|path| self.headers.reread(path));
+    }
+
+    /// Catches up with the disk too, and says whether a file has changed since the last call.
     pub fn refresh(&mut self) -> bool {
         let mut state = self.loader.state();
-        let has_changed = state.is_stale || state.watch.has_changed();
-        if has_changed {
-            (state.watch, state.is_stale) = Default::default();
-            self.headers = Headers::new(self.loader.clone());
+        match state.watch.take_rewritten().filter(|files| files.len() <= MAX_REREAD) {
+            Some(rewritten) if !state.listings.iter_mut().any(Listing::has_changed) => {
+                state.stale.extend(rewritten)
+            }
+            _ => {
+                (state.watch, state.stale, state.listings) = Default::default();
+                (self.headers, self.has_changed) = (Headers::new(self.loader.clone()), true);
+            }
         }
-        has_changed
+        drop(state);
+        self.take_in_edits();
+        std::mem::take(&mut self.has_changed)
     }
 }
 
@@ -142,6 +217,9 @@ impl Loader for Editing {
     }
 
     fn files_under(&self, directory: &Path, limit: usize) -> Vec<PathBuf> {
-        Disk.files_under(directory, limit)
+        let listing = Listing::new(directory, limit);
+        let files = listing.files.clone();
+        self.state().listings.push(listing);
+        files
     }
 }

@@ -5,21 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use warplight_check::Profile;
-use warplight_project::{Config, Error, FILE_NAME, Overrides, Project, Settings};
+use warplight_ide::BufferSettings;
+use warplight_project::{Config, Error, FILE_NAME, Overrides, Project};
 use warplight_syntax::Overlay;
 
 use crate::files::Watch;
-use crate::target::Target;
 
 /// Reads a project's own words, from its configuration and the syntax files which that names.
 pub type ReadWords = fn(&Config) -> Result<Arc<Overlay>, String>;
-
-/// What a project says of one document.
-pub struct DocumentSettings {
-    pub check: Settings,
-    pub words: Arc<Overlay>,
-    pub target: Target,
-}
 
 /// What is wrong with a file of settings.
 #[derive(Clone, PartialEq, Eq)]
@@ -54,7 +47,7 @@ impl WatchedProject {
     }
 
     /// The settings of the file at `path`.
-    pub fn settings(&mut self, path: Option<&Path>) -> DocumentSettings {
+    pub fn settings(&mut self, path: Option<&Path>) -> BufferSettings {
         let config = path.and_then(|path| self.config_of(path)).unwrap_or_default();
         config.named_files().for_each(|file| self.read.watch.add(&file));
         let (check, errors) = self.read.project.settings_under(config, path.unwrap_or("".as_ref()));
@@ -66,8 +59,8 @@ impl WatchedProject {
                 Arc::default()
             })
         });
-        let target = Target::new(check.checker.profile().clone());
-        DocumentSettings { words: words.clone(), target, check }
+        let words = words.clone();
+        BufferSettings::new(check, words)
     }
 
     fn config_of(&mut self, path: &Path) -> Option<Arc<Config>> {

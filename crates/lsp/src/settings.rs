@@ -1,4 +1,4 @@
-//! The targets that the client sets. Like the flags of `check`, each wins over `warplight.toml`.
+//! What the client sets. Like the flags of `check`, each target wins over `warplight.toml`.
 
 use std::error::Error;
 
@@ -8,7 +8,14 @@ use warplight_check::{Product, Profile};
 /// The name under which clients keep them.
 pub const SECTION: &str = "warplight";
 
-/// Reads the section, and says what is wrong with the settings that it leaves out.
+/// The setting that leaves the project's own names to another server, if it is `false`.
+const PROJECT_NAMES: &str = "projectNames";
+
+pub fn answers_project_names(section: &Value) -> bool {
+    words(&section[PROJECT_NAMES]) != "false"
+}
+
+/// Reads the targets of the section, and says what is wrong with the settings that it leaves out.
 pub fn read(section: &Value) -> (Profile, Vec<String>) {
     let (mut profile, mut faults) = (Profile::default(), Vec::new());
     for (key, value) in section.as_object().into_iter().flatten() {
@@ -30,7 +37,9 @@ fn set(profile: &mut Profile, key: &str, value: &str) -> Result<(), Box<dyn Erro
             let names = value.split([',', ';', ' ']).filter(|name| !name.is_empty());
             profile.architectures = names.map(str::parse).collect::<Result<_, _>>()?;
         }
-        _ => return Err("expected cuda, arch, opencl or openshmem".into()),
+        PROJECT_NAMES if matches!(value, "" | "true" | "false") => {}
+        PROJECT_NAMES => return Err("expected true or false".into()),
+        _ => return Err("expected cuda, arch, opencl, openshmem or projectNames".into()),
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use gen_lsp_types::{ErrorCodes, LspErrorCodes};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -65,6 +66,11 @@ pub type Answer = Result<Box<RawValue>, Failure>;
 pub fn answer(result: &impl Serialize) -> Answer {
     serde_json::value::to_raw_value(result)
         .map_err(|error| Failure::new(ErrorCodes::InternalError, error))
+}
+
+/// Reads the parameters of a message, or a part of them.
+pub fn parse<T: DeserializeOwned>(params: &Value) -> Result<T, Failure> {
+    T::deserialize(params).map_err(|error| Failure::new(ErrorCodes::InvalidParams, error))
 }
 
 /// The next message, or `None` once the input has ended.

@@ -1,27 +1,23 @@
 //! The checker's findings, as the protocol's diagnostics.
 
-use std::collections::HashMap;
-use std::path::Path;
-
 use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Location,
     Message, Position, Range,
 };
 use warplight_check::{self as check, Headers, Label, Product, Rule, Severity};
 use warplight_syntax::Language;
-use warplight_text::{Decoded, inert};
+use warplight_text::inert;
 
 use crate::client::Client;
 use crate::document::Document;
+use crate::locations::Locations;
 use crate::project::Fault;
-use crate::text::Text;
-use crate::uri;
 
 /// The most findings that are shown in one document. Editors slow down under more.
 const MAX_SHOWN: usize = 1000;
 
 pub fn diagnostics(document: &Document, headers: &Headers, client: &Client) -> Vec<Diagnostic> {
-    let report = document.report(headers);
+    let report = document.buffer.report(headers);
     let (shown, rest) = report.diagnostics.split_at(report.diagnostics.len().min(MAX_SHOWN));
     let mut converter = Converter::new(document, client);
     let mut diagnostics: Vec<_> = shown.iter().map(|finding| converter.convert(finding)).collect();
@@ -39,11 +35,12 @@ pub fn diagnostics(document: &Document, headers: &Headers, client: &Client) -> V
         let message = format!("checked only in part: {}", warplight_check::Report::PARTIAL);
         diagnostics.push(new(Range::default(), DiagnosticSeverity::Information, message));
     }
-    let is_cuda = document.dialect().language == Language::Cuda
+    let settings = &document.buffer.settings().check;
+    let is_cuda = document.buffer.dialect().language == Language::Cuda
         || report.apis.iter().any(|api| Product::of(api) == Some(Product::Cuda));
     if is_cuda
-        && !document.is_excluded()
-        && let Err(message) = document.profile().ensure_buildable()
+        && !settings.is_excluded
+        && let Err(message) = settings.checker.profile().ensure_buildable()
     {
         let first_line = document.text.range(document.text.line_span(0));
         diagnostics.push(new(first_line, DiagnosticSeverity::Error, message));
@@ -55,16 +52,15 @@ pub fn diagnostics(document: &Document, headers: &Headers, client: &Client) -> V
 pub struct Converter<'a> {
     document: &'a Document,
     client: &'a Client,
-    /// The other files that labels lie in, each decoded once.
-    other_files: HashMap<&'a Path, (Decoded, Text)>,
+    locations: Locations<'a>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(document: &'a Document, client: &'a Client) -> Self {
-        Self { document, client, other_files: HashMap::new() }
+        Self { document, client, locations: Locations::new(Vec::new(), client.encoding) }
     }
 
-    pub fn convert(&mut self, finding: &'a check::Diagnostic) -> Diagnostic {
+    pub fn convert(&mut self, finding: &check::Diagnostic) -> Diagnostic {
         let severity = match finding.severity {
             Severity::Error => DiagnosticSeverity::Error,
             _ => DiagnosticSeverity::Warning,
@@ -96,15 +92,9 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn location(&mut self, Label { span, file, .. }: &'a Label) -> Location {
+    fn location(&mut self, Label { span, file, .. }: &Label) -> Location {
         let Some(file) = file else { return self.document.location(span.clone()) };
-        let (decoded, text) = self.other_files.entry(&file.path).or_insert_with(|| {
-            let decoded = Decoded::new(&file.text);
-            let text = Text::new(decoded.as_str().into(), self.client.encoding);
-            (decoded, text)
-        });
-        let range = text.range(decoded.offset(span.start)..decoded.offset(span.end));
-        Location { uri: uri::from_path(&file.path), range }
+        self.locations.in_file(&file.path, &file.text, span.clone())
     }
 }
 

@@ -1,13 +1,8 @@
-//! The answers to requests, one feature a file.
+//! The answers of `warplight-ide` and of the checker, in the protocol's types.
 
 pub mod actions;
 pub mod completion;
 pub mod diagnostics;
-pub mod folding;
-pub mod hints;
-pub mod hover;
-pub mod navigation;
-pub mod outline;
-pub mod rename;
-pub mod signature;
+pub mod reading;
+pub mod symbols;
 pub mod tokens;

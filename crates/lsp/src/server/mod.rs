@@ -181,7 +181,7 @@ impl Session<'_> {
         let invalid = |reason| Err(Failure::new(ErrorCodes::InvalidRequest, reason));
         match (&mut self.state, method) {
             (State::New, "initialize") => {
-                if let Ok(id) = requests::read(&params["processId"]) {
+                if let Ok(id) = transport::parse(&params["processId"]) {
                     watch_process(id, self.sender.clone());
                 }
                 let client = Client::new(&params);

@@ -1,19 +1,20 @@
 //! The requests that the server offers, and the feature that answers each.
 
 use gen_lsp_types::{
-    ErrorCodes, InlayHintParams, ReferenceParams, RenameParams, SemanticTokensRangeParams,
-    TextDocumentPositionParams, Uri,
+    DocumentHighlight, ErrorCodes, InlayHintParams, Location, Position, Range, ReferenceParams,
+    RenameParams, SemanticTokensRangeParams, TextDocumentPositionParams, Uri,
 };
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use warplight_ide::{self as ide, Analysis, Rename, SourceLine};
 
-use super::Workspace;
+use super::workspace::Workspace;
 use crate::client::Client;
-use crate::features::{
-    actions, completion, folding, hints, hover, navigation, outline, rename, signature, tokens,
-};
+use crate::document::Document;
+use crate::features::{actions, completion, reading, symbols, tokens};
+use crate::locations::Locations;
 use crate::text::Encoding;
-use crate::transport::{Answer, Failure, answer};
+use crate::transport::{Answer, Failure, answer, parse};
+use crate::uri;
 
 /// The answer to `initialize`.
 pub fn capabilities(client: &Client) -> Value {
@@ -41,6 +42,7 @@ pub fn capabilities(client: &Client) -> Value {
             "inlayHintProvider": true,
             "codeActionProvider": actions,
             "documentSymbolProvider": true,
+            "workspaceSymbolProvider": true,
             "foldingRangeProvider": true,
             "definitionProvider": true,
             "referencesProvider": true,
@@ -51,62 +53,118 @@ pub fn capabilities(client: &Client) -> Value {
 }
 
 /// Answers a request. One about a document that is not open, perhaps no longer, gets `null`.
-pub fn serve(workspace: &Workspace, method: &str, params: Value) -> Answer {
-    let client = &workspace.client;
-    let whole = || read::<Uri>(&params["textDocument"]["uri"]).map(|uri| workspace.document(&uri));
+pub fn serve(workspace: &mut Workspace, method: &str, params: Value) -> Answer {
+    workspace.includes.take_in_edits();
+    let (workspace, client) = (&*workspace, &workspace.client);
+    let whole = || parse::<Uri>(&params["textDocument"]["uri"]).map(|uri| workspace.document(&uri));
     let at = || {
-        let position = read::<TextDocumentPositionParams>(&params)?.position;
+        let position = parse::<TextDocumentPositionParams>(&params)?.position;
         Ok(whole()?.map(|document| (document, document.text.offset(position))))
     };
+    let (open, headers) = (workspace.documents(), workspace.includes.headers());
+    let buffers = || open.iter().map(|document| &document.buffer).collect::<Vec<_>>();
+    let analysis = |document| analysis(document, workspace);
+    let mut locations = Locations::new(open.clone(), client.encoding);
     match method {
-        "textDocument/semanticTokens/full" => {
-            answer(&whole()?.map(|it| tokens::tokens(it, 0..it.bytes().len(), &client.legend)))
-        }
+        "textDocument/semanticTokens/full" => answer(&whole()?.map(|document| {
+            tokens::tokens(document, 0..document.text.as_str().len(), &client.legend)
+        })),
         "textDocument/semanticTokens/range" => {
-            let SemanticTokensRangeParams { range, .. } = read(&params)?;
-            answer(&whole()?.map(|it| tokens::tokens(it, it.text.span(range), &client.legend)))
+            let SemanticTokensRangeParams { range, .. } = parse(&params)?;
+            answer(&whole()?.map(|document| {
+                tokens::tokens(document, document.text.span(range), &client.legend)
+            }))
         }
-        "textDocument/hover" => answer(&at()?.and_then(|(it, at)| hover::hover(it, at, client))),
-        "textDocument/completion" => {
-            answer(&at()?.and_then(|(it, at)| completion::complete(it, at, client)))
-        }
-        "completionItem/resolve" => answer(&completion::resolve(read(&params)?, client)),
-        "textDocument/signatureHelp" => {
-            answer(&at()?.and_then(|(it, at)| signature::help(it, at, client)))
-        }
+        "textDocument/hover" => answer(&at()?.and_then(|(document, offset)| {
+            Some(reading::hover(ide::hover(&analysis(document), offset)?, &document.text, client))
+        })),
+        "textDocument/completion" => answer(&at()?.and_then(|(document, offset)| {
+            Some(completion::list(
+                ide::complete(&analysis(document), offset)?,
+                &document.text,
+                client,
+            ))
+        })),
+        "completionItem/resolve" => answer(&completion::resolve(parse(&params)?, client)),
+        "textDocument/signatureHelp" => answer(&at()?.and_then(|(document, offset)| {
+            Some(reading::signature_help(ide::signature_help(&analysis(document), offset)?, client))
+        })),
         "textDocument/inlayHint" => {
-            let InlayHintParams { range, .. } = read(&params)?;
-            answer(&whole()?.map(|it| hints::hints(it, it.text.span(range))))
+            let InlayHintParams { range, .. } = parse(&params)?;
+            answer(&whole()?.map(|document| {
+                let hints = ide::hints(&analysis(document), document.text.span(range));
+                Vec::from_iter(hints.iter().map(|hint| reading::hint(hint, &document.text)))
+            }))
         }
         "textDocument/codeAction" if client.takes_action_literals => {
             // The context's diagnostics may be another server's, in any shape.
-            let only: Option<Vec<String>> = read(&params["context"]["only"])?;
-            let (range, headers) = (read(&params["range"])?, workspace.includes.headers());
-            answer(&whole()?.map(|it| {
-                actions::actions(it, it.text.span(range), only.as_deref(), headers, client)
+            let only: Option<Vec<String>> = parse(&params["context"]["only"])?;
+            let range = parse(&params["range"])?;
+            answer(&whole()?.map(|document| {
+                let (findings, span) =
+                    (&document.buffer.report(headers).diagnostics, document.text.span(range));
+                actions::actions(document, findings, span, only.as_deref(), client)
             }))
         }
-        "textDocument/documentSymbol" => answer(&whole()?.map(|it| outline::outline(it, client))),
-        "textDocument/foldingRange" => answer(&whole()?.map(folding::folds)),
+        "textDocument/documentSymbol" => {
+            answer(&whole()?.map(|document| {
+                symbols::outline(ide::outline(&analysis(document)), document, client)
+            }))
+        }
+        "workspace/symbol" if !workspace.answers_project_names => answer(&()),
+        "workspace/symbol" => {
+            let query: String = parse(&params["query"])?;
+            let found = ide::project_symbols(&query, &workspace.places(), headers, &buffers());
+            let convert = |symbol| symbols::of_workspace(symbol, &mut locations, client);
+            answer(&Vec::from_iter(found.into_iter().map(convert)))
+        }
+        "textDocument/foldingRange" => answer(&whole()?.map(|document| {
+            Vec::from_iter(ide::folds(&document.buffer).into_iter().map(reading::fold))
+        })),
         "textDocument/definition" => {
-            answer(&at()?.and_then(|(it, at)| navigation::definition(it, at)))
+            let Some((document, offset)) = at()? else { return answer(&()) };
+            let places = ide::definition(&analysis(document), offset);
+            match &Vec::from_iter(places.iter().map(|place| locations.of(place)))[..] {
+                [] => answer(&ide::source_line(&document.buffer, offset).map(source_location)),
+                [only] => answer(only),
+                several => answer(&several),
+            }
         }
         "textDocument/references" => {
-            let with_definition = read::<ReferenceParams>(&params)?.context.include_declaration;
-            answer(&at()?.and_then(|(it, at)| navigation::references(it, at, with_definition)))
+            let with_declarations = parse::<ReferenceParams>(&params)?.context.include_declaration;
+            answer(&at()?.and_then(|(document, offset)| {
+                let places = ide::references(&analysis(document), offset, with_declarations)?;
+                Some(Vec::from_iter(places.iter().map(|place| locations.of(place))))
+            }))
         }
-        "textDocument/documentHighlight" => {
-            answer(&at()?.and_then(|(it, at)| navigation::highlights(it, at)))
-        }
-        "textDocument/prepareRename" => answer(&at()?.and_then(|(it, at)| rename::prepare(it, at))),
+        "textDocument/documentHighlight" => answer(&at()?.and_then(|(document, offset)| {
+            let spans = ide::highlights(&analysis(document), offset)?.into_iter();
+            Some(Vec::from_iter(
+                spans.map(|span| DocumentHighlight::new(document.text.range(span), None)),
+            ))
+        })),
+        "textDocument/prepareRename" => answer(&at()?.and_then(|(document, offset)| {
+            Some(document.text.range(ide::prepare_rename(&document.buffer, offset)?))
+        })),
         "textDocument/rename" => {
-            let RenameParams { new_name, .. } = read(&params)?;
-            answer(&at()?.map(|(it, at)| rename::rename(it, at, &new_name, client)).transpose()?)
+            let RenameParams { new_name, .. } = parse(&params)?;
+            let Some((document, offset)) = at()? else { return answer(&()) };
+            let rename =
+                ide::rename(&document.buffer, offset, &new_name).map_err(Failure::refusal)?;
+            answer(&rename.map(|Rename { spans, name }| {
+                document.edit(spans.into_iter().map(|span| (span, &*name)), client)
+            }))
         }
         _ => Err(Failure::new(ErrorCodes::MethodNotFound, format!("unknown method `{method}`"))),
     }
 }
 
-pub fn read<T: DeserializeOwned>(params: &Value) -> Result<T, Failure> {
-    T::deserialize(params).map_err(|error| Failure::new(ErrorCodes::InvalidParams, error))
+fn analysis<'a>(document: &'a Document, workspace: &'a Workspace) -> Analysis<'a> {
+    let open = workspace.documents().into_iter().map(|document| &document.buffer);
+    Analysis::new(&document.buffer, workspace.includes.headers(), open.collect())
+}
+
+fn source_location(source: SourceLine) -> Location {
+    let start = Position::new(source.line, source.column);
+    Location { uri: uri::from_path(&source.path), range: Range { start, end: start } }
 }

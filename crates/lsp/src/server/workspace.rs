@@ -9,16 +9,16 @@ use gen_lsp_types::{
     ShowMessageParams, Uri,
 };
 use serde_json::{Value, json};
+use warplight_ide::BufferSettings;
 
 use super::registrations::Registrations;
-use super::requests::read;
 use crate::client::Client;
 use crate::document::Document;
 use crate::features::diagnostics;
 use crate::files::Includes;
 use crate::project::{Fault, ReadWords, WatchedProject};
 use crate::settings;
-use crate::transport::{Failure, Output};
+use crate::transport::{Failure, Output, parse};
 use crate::uri;
 
 pub struct Workspace {
@@ -28,6 +28,7 @@ pub struct Workspace {
     /// The documents to check, the one that is being typed in first.
     unchecked: VecDeque<Uri>,
     project: WatchedProject,
+    pub answers_project_names: bool,
     registrations: Registrations,
     /// The settings of `initialize`, which hold while the client gives no others.
     initial_settings: Value,
@@ -47,6 +48,7 @@ impl Workspace {
             documents: HashMap::new(),
             unchecked: VecDeque::new(),
             project: WatchedProject::new(read_words, settings::read(&initial_settings).0),
+            answers_project_names: settings::answers_project_names(&initial_settings),
             registrations: Registrations::default(),
             initial_settings,
             settings_request: None,
@@ -57,6 +59,19 @@ impl Workspace {
 
     pub fn document(&self, uri: &Uri) -> Option<&Document> {
         self.documents.get(uri)
+    }
+
+    /// The open documents, the one that was touched last first.
+    pub fn documents(&self) -> Vec<&Document> {
+        let mut all: Vec<&Document> = self.documents.values().collect();
+        all.sort_by_key(|document| std::cmp::Reverse(document.touched));
+        all
+    }
+
+    /// A file in each project that the user has open.
+    pub fn places(&self) -> Vec<PathBuf> {
+        let open = self.documents().into_iter().filter_map(|document| document.buffer.path());
+        open.map(PathBuf::from).chain(self.client.place_in_root()).collect()
     }
 
     pub fn notified(
@@ -75,9 +90,9 @@ impl Workspace {
                 Value::Null if self.client.gives_settings => self.ask_for_settings(out),
                 section => self.configure(section, out),
             },
-            "textDocument/didOpen" => self.open(read(&params)?, out),
-            "textDocument/didChange" => self.change(read(&params)?)?,
-            "textDocument/didClose" => self.close(read(&params["textDocument"]["uri"])?, out),
+            "textDocument/didOpen" => self.open(parse(&params)?, out),
+            "textDocument/didChange" => self.change(parse(&params)?)?,
+            "textDocument/didClose" => self.close(parse(&params["textDocument"]["uri"])?, out),
             "textDocument/didSave" => self.refresh(out),
             // Any message is followed by a refresh, so a burst of changed files costs only one.
             _ => {}
@@ -94,7 +109,7 @@ impl Workspace {
 
     fn open(&mut self, params: DidOpenTextDocumentParams, out: &mut Output) {
         let item = params.text_document;
-        let settings = self.project.settings(self.client.place_of(&item.uri).as_deref());
+        let settings = self.settings_of(&item.uri);
         let document = Document::new(item, settings, &self.client);
         document.share_text(&self.includes);
         self.turn_to(&document.uri);
@@ -114,7 +129,7 @@ impl Workspace {
 
     fn close(&mut self, uri: Uri, out: &mut Output) {
         let Some(document) = self.documents.remove(&uri) else { return };
-        if let Some(path) = &document.path {
+        if let Some(path) = document.buffer.path() {
             self.includes.set_text(path, None);
         }
         self.unchecked.retain(|other| *other != uri);
@@ -123,7 +138,7 @@ impl Workspace {
 
     /// The user has turned to `uri`, so its check comes first and the others can rest.
     fn turn_to(&mut self, uri: &Uri) {
-        self.documents.values_mut().for_each(Document::forget_tokens);
+        self.documents.values_mut().for_each(|document| document.buffer.forget_syntax());
         self.unchecked.retain(|other| other != uri);
         self.unchecked.push_front(uri.clone());
     }
@@ -143,7 +158,7 @@ impl Workspace {
     /// Catches up with the settings and headers that have changed.
     pub fn refresh(&mut self, out: &mut Output) {
         if self.includes.refresh() {
-            self.documents.values_mut().for_each(Document::forget_report);
+            self.documents.values_mut().for_each(|document| document.buffer.forget_report());
             self.check_all();
         }
         if self.project.refresh() {
@@ -152,9 +167,8 @@ impl Workspace {
     }
 
     fn check_all(&mut self) {
-        let mut all: Vec<&Document> = self.documents.values().collect();
-        all.sort_by_key(|document| std::cmp::Reverse(document.touched));
-        self.unchecked = all.into_iter().map(|document| document.uri.clone()).collect();
+        self.unchecked =
+            self.documents().into_iter().map(|document| document.uri.clone()).collect();
     }
 
     fn ask_for_settings(&mut self, out: &mut Output) {
@@ -166,20 +180,29 @@ impl Workspace {
 
     fn configure(&mut self, section: &Value, out: &mut Output) {
         let is_given = section.as_object().is_some_and(|section| !section.is_empty());
-        let (settings, faults) =
-            settings::read(if is_given { section } else { &self.initial_settings });
+        let section = if is_given { section } else { &self.initial_settings };
+        let (settings, faults) = settings::read(section);
+        let answers = settings::answers_project_names(section);
+        let has_changed = std::mem::replace(&mut self.answers_project_names, answers) != answers;
         for fault in faults.iter().filter(|fault| !self.told_of_settings.contains(fault)) {
             show(fault, out);
         }
         self.told_of_settings = faults;
-        if self.project.configure(settings) {
+        if self.project.configure(settings) || has_changed {
             self.reload(out);
         }
     }
 
+    fn settings_of(&mut self, uri: &Uri) -> BufferSettings {
+        let mut settings = self.project.settings(self.client.place_of(uri).as_deref());
+        settings.answers_project_names = self.answers_project_names;
+        settings
+    }
+
     fn reload(&mut self, out: &mut Output) {
-        for (uri, document) in &mut self.documents {
-            document.set_settings(self.project.settings(self.client.place_of(uri).as_deref()));
+        for uri in Vec::from_iter(self.documents.keys().cloned()) {
+            let settings = self.settings_of(&uri);
+            self.documents.entry(uri).and_modify(|document| document.set_settings(settings));
         }
         self.check_all();
         self.tell_of_files(out);

@@ -4,14 +4,14 @@ use serde_json::json;
 
 use crate::editor::{Editor, ask, fields, items, text};
 
-fn check(name: &str, source: &str) -> Vec<String> {
+pub fn check(name: &str, source: &str) -> Vec<String> {
     let (_, answer) = ask("completion", name, source);
     fields(&answer["items"], "label").into_iter().map(Into::into).collect()
 }
 
 /// Each of `words` must be offered, and each after a `!` must not.
 #[track_caller]
-fn offers(name: &str, source: &str, words: &str) {
+pub fn offers(name: &str, source: &str, words: &str) {
     let labels = check(name, source);
     for word in words.split(' ') {
         let is_offered = labels.iter().any(|label| label == word.trim_start_matches('!'));

@@ -5,6 +5,8 @@ mod capabilities;
 mod completion;
 mod editor;
 mod edits;
+mod navigation;
+mod project_names;
 mod protocol;
 mod ptx;
 mod reading;

@@ -42,7 +42,7 @@ fn a_range_gets_its_own_tokens_and_none_spans_lines() {
     assert_eq!(editor.tokens(&answer), ["type:int2"]);
 }
 
-fn hover(name: &str, source: &str) -> String {
+pub fn hover(name: &str, source: &str) -> String {
     text(&ask("hover", name, source).1["contents"]["value"]).into()
 }
 
@@ -70,7 +70,7 @@ fn hover_knows_what_a_word_is_in_its_place() {
     ] {
         assert!(hover(name, source).starts_with(heading), "{source}: {}", hover(name, source));
     }
-    for source in ["int ‸mine;", "// ‸cudaMalloc", "‸int a;", "a.‸dot(b);"] {
+    for source in ["f(‸mine);", "// ‸cudaMalloc", "‸int a;", "a.‸dot(b);"] {
         assert_eq!(hover("a.cu", source), "");
     }
 }
@@ -82,7 +82,7 @@ fn hover_on_an_opcode_judges_it_for_the_modules_target() {
 }
 
 /// The active parameter of the active signature.
-fn parameter(name: &str, source: &str) -> String {
+pub fn parameter(name: &str, source: &str) -> String {
     let (_, help) = ask("signatureHelp", name, source);
     let index = |key: &str| help[key].as_u64().unwrap_or(0) as usize;
     text(&help["signatures"][index("activeSignature")]["parameters"][index("activeParameter")]["label"]).into()
@@ -151,7 +151,7 @@ fn folds(name: &str, source: &str) -> String {
 #[test]
 fn blocks_comments_and_conditionals_fold() {
     let source = "// a\n// b\n#if A\nvoid f() {\n#else\nvoid f(int) {\n#endif\n  g();\n}\n";
-    assert_eq!(folds("a.cu", source), "0-1comment 2-3region 4-5region 5-7");
+    assert_eq!(folds("a.cu", source), "0-1comment 2-3region 3-7 4-5region");
     assert_eq!(folds("a.c", source), "");
     assert_eq!(
         folds("a.py", "d = {\n1: 2,\n}\ns = '''__global__ void k() {\ng(threadIdx.x);\n}'''"),

@@ -27,7 +27,7 @@ const DEBUGGER: &str = include_str!("helix-debugger.toml");
 /// The kinds of queries in which a language is no different from `cpp`.
 const INHERITED: [&str; 5] = ["indents", "locals", "rainbows", "tags", "textobjects"];
 
-/// Helix asks only the first server that offers a feature, and outside PTX ours has nothing for these.
+/// Helix asks only the first server that offers a feature, and for these a compiler's answer is better.
 const BEFORE_CLANGD: &str = r#"{ name = "warplight", except-features = ["rename-symbol", "goto-definition", "goto-reference", "document-highlight"] }"#;
 
 // The places in which a word counts. `@_` stands for its capture.

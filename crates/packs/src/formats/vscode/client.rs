@@ -65,6 +65,11 @@ fn settings() -> Value {
             "default": [],
             "markdownDescription": format!("The GPUs to build for, such as `sm_80`. {UNSET}"),
         },
+        "warplight.projectNames": {
+            "type": "boolean",
+            "default": true,
+            "markdownDescription": "Give hover, completion and navigation on the project's own names. Switch it off to leave them to clangd.",
+        },
         "warplight.path": {
             "type": "string",
             "default": "",

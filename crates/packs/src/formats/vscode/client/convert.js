@@ -35,8 +35,8 @@ function hover(it) {
 /** @param {lsp.CompletionItem & { textEdit: lsp.TextEdit }} it */
 function completionItem(it) {
   const result = new vscode.CompletionItem({ label: it.label, description: it.detail }, (it.kind ?? 1) - 1);
-  const { sortText, tags } = it;
-  return Object.assign(result, { range: range(it.textEdit.range), sortText, tags, original: it });
+  const { sortText, tags, documentation } = it;
+  return Object.assign(result, { range: range(it.textEdit.range), sortText, tags, documentation, original: it });
 }
 
 /** @param {lsp.SignatureHelp} it */
@@ -79,6 +79,11 @@ function symbol(it) {
   const [whole, name] = [range(it.range), range(it.selectionRange)];
   const result = new vscode.DocumentSymbol(it.name, it.detail ?? "", it.kind - 1, whole, name);
   return Object.assign(result, { children: it.children?.map(symbol) ?? [] });
+}
+
+/** @param {lsp.SymbolInformation} it */
+function workspaceSymbol(it) {
+  return new vscode.SymbolInformation(it.name, it.kind - 1, it.containerName ?? "", location(it.location));
 }
 
 /** @param {lsp.FoldingRange} it */
@@ -132,4 +137,5 @@ module.exports = {
   signatureHelp,
   symbol,
   workspaceEdit,
+  workspaceSymbol,
 };

@@ -48,7 +48,7 @@ function register(connection, capabilities, languages, tokensChanged) {
       }),
     async resolveCompletionItem(item, token) {
       const resolved = await connection.request("completionItem/resolve", item.original, token);
-      if (resolved?.documentation) item.documentation = new vscode.MarkdownString(resolved.documentation.value);
+      if (resolved?.documentation?.value) item.documentation = new vscode.MarkdownString(resolved.documentation.value);
       return item;
     },
   };
@@ -97,15 +97,21 @@ function register(connection, capabilities, languages, tokensChanged) {
       provideFoldingRanges: (document, _context, token) =>
         ask("foldingRange", document, {}, token, each(convert.foldingRange)),
     }),
-    api.registerDefinitionProvider("ptx", {
+    api.registerDefinitionProvider(languages, {
       provideDefinition: (document, position, token) =>
-        ask("definition", document, at(position), token, convert.location),
+        ask("definition", document, at(position), token, (found) => [found].flat().map(convert.location)),
     }),
-    api.registerReferenceProvider("ptx", {
+    api.registerReferenceProvider(languages, {
       provideReferences: (document, position, context, token) =>
         ask("references", document, { ...at(position), context }, token, each(convert.location)),
     }),
-    api.registerDocumentHighlightProvider("ptx", {
+    api.registerWorkspaceSymbolProvider({
+      async provideWorkspaceSymbols(query, token) {
+        return (await connection.request("workspace/symbol", { query }, token))?.map(convert.workspaceSymbol);
+      },
+    }),
+    // Only the first answer is shown, so this too yields to a compiler's.
+    api.registerDocumentHighlightProvider(anyLanguage, {
       provideDocumentHighlights: (document, position, token) =>
         ask("documentHighlight", document, at(position), token, each(convert.highlight)),
     }),

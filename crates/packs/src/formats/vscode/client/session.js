@@ -16,6 +16,7 @@ const CAPABILITIES = {
     didChangeConfiguration: {},
     didChangeWatchedFiles: { dynamicRegistration: true },
     semanticTokens: { refreshSupport: true },
+    symbol: { symbolKind: upTo(26) },
   },
   textDocument: {
     synchronization: { didSave: true },
@@ -166,7 +167,7 @@ class Session {
 
 function settings() {
   const section = vscode.workspace.getConfiguration("warplight");
-  const keys = ["cuda", "arch", "opencl", "openshmem"];
+  const keys = ["cuda", "arch", "opencl", "openshmem", "projectNames"];
   return { warplight: Object.fromEntries(keys.map((key) => [key, section.get(key)])) };
 }
 

@@ -1,0 +1,10 @@
+//! Questions about C and its kin that several features ask of the tree and the model.
+
+pub mod comments;
+pub mod declarations;
+pub mod description;
+pub mod identity;
+pub mod kernel_names;
+pub mod meaning;
+pub mod namespaces;
+pub mod search;

@@ -1,0 +1,47 @@
+//! Completion: the names that fit the place and the target, with the obsolete ones marked and last.
+
+mod c;
+mod catalog;
+mod offer;
+mod project;
+mod ptx;
+mod swizzles;
+
+pub use offer::{Completions, Offer};
+use offer::{MAX_OFFERS, key_of, matches};
+use warplight_explain::{Article, Subject};
+use warplight_syntax::Language;
+
+use crate::analysis::Analysis;
+use crate::tokens::is_c_family;
+
+/// What can be typed at `offset`.
+pub fn complete(analysis: &Analysis, offset: usize) -> Option<Completions> {
+    let buffer = analysis.buffer;
+    let Completions { span, mut offers, may_grow } =
+        catalog::headers(buffer, offset).or_else(|| {
+            match buffer.tokens().language_at(offset)? {
+                Language::Ptx => ptx::offers(buffer, offset),
+                language if is_c_family(language) => c::offers(analysis, offset, language),
+                _ => None,
+            }
+        })?;
+    let typed = &buffer.text().as_str()[span.clone()];
+    offers.retain(|offer| matches(&offer.label, typed));
+    // Of a name's meanings, the first is the one that it would have here.
+    offers.sort_by(|a, b| a.label.cmp(&b.label));
+    offers.dedup_by(|a, b| a.label == b.label);
+    offers.sort_by_key(|offer| (offer.is_obsolete, offer.rank, !offer.label.starts_with(typed)));
+
+    let may_grow = may_grow || offers.len() > MAX_OFFERS;
+    offers.truncate(MAX_OFFERS);
+    (may_grow || !offers.is_empty()).then_some(Completions { span, offers, may_grow })
+}
+
+/// The article on the offer that has `label` and [`key`](Offer::key).
+pub fn describe_offer(label: &str, key: &str) -> Option<Article> {
+    let entry = warplight_catalog::named(label).find(|entry| key_of(entry) == key)?;
+    let mut subjects = warplight_explain::lookup(entry.name).into_iter();
+    let subject = subjects.find(|subject| subject.entries().first() == Some(&entry));
+    Some(subject.as_ref().map_or_else(|| Article::from(&entry), Subject::article))
+}

@@ -1,0 +1,220 @@
+//! Signature help: for the catalog's and the project's functions, launches, and PTX's instructions.
+
+use std::ops::Range;
+
+use warplight_catalog::{self as catalog, Api, Entry, launch_parameters};
+use warplight_semantics::{Form, Location, Model, Symbol};
+use warplight_structure::{Kind, Node};
+use warplight_syntax::Language;
+
+use crate::analysis::Analysis;
+use crate::c::declarations::is_function;
+use crate::c::description::{comment_on, heading};
+use crate::c::identity::Identity;
+use crate::c::meaning::{Meaning, Word};
+use crate::c::search;
+use crate::piece::Piece;
+use crate::target::Target;
+use crate::tokens::Tokens;
+
+/// The ways to make the call around a cursor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SignatureHelp {
+    /// There is at least one.
+    pub signatures: Vec<Signature>,
+    /// The index of the first that takes the arguments that are written.
+    pub active: usize,
+    /// The number of the argument at the cursor, from 0.
+    pub argument: usize,
+}
+
+/// One way to call something.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// Its declaration, on one line.
+    pub label: String,
+    /// The bytes of each parameter in that.
+    pub parameters: Vec<Range<usize>>,
+    /// What the function does, or what the argument is for.
+    pub summary: Option<String>,
+}
+
+impl Signature {
+    /// The parameter that takes the argument numbered `argument`.
+    pub fn parameter_for(&self, argument: usize) -> Option<usize> {
+        let last = self.parameters.len().checked_sub(1)?;
+        let is_variadic = self.label[self.parameters[last].clone()].contains("...");
+        (argument <= last || is_variadic).then_some(argument.min(last))
+    }
+
+    /// `prefix`, `parameters` with commas between them, and `suffix`.
+    fn listing<'p>(
+        prefix: &str,
+        parameters: impl IntoIterator<Item = &'p str>,
+        suffix: &str,
+    ) -> Self {
+        let (mut label, mut spans) = (prefix.to_owned(), Vec::new());
+        for parameter in parameters {
+            label += if spans.is_empty() { "" } else { ", " };
+            spans.push(label.len()..label.len() + parameter.len());
+            label += parameter;
+        }
+        Self { label: label + suffix, parameters: spans, summary: None }
+    }
+}
+
+/// The signatures, the number of the argument at the cursor, and how many are written.
+type Help = (Vec<Signature>, usize, usize);
+
+/// The help for the innermost call or instruction whose arguments hold `offset`.
+pub fn signature_help(analysis: &Analysis, offset: usize) -> Option<SignatureHelp> {
+    let (buffer, tokens) = (analysis.buffer, analysis.buffer.tokens());
+    let (mut signatures, argument, written) = match tokens.language_at(offset) {
+        Some(Language::Ptx) => instruction(tokens, offset)?,
+        _ => buffer
+            .pieces_at(offset)
+            .take(1)
+            .find_map(|piece| call(analysis, piece, piece.own_offset(offset)))?,
+    };
+    let mut labels = std::collections::HashSet::new();
+    signatures.retain(|signature| labels.insert(signature.label.clone()));
+    let fitting = |argument| {
+        signatures.iter().position(|signature| signature.parameter_for(argument).is_some())
+    };
+    let active = fitting(written - 1).or_else(|| fitting(argument)).unwrap_or(0);
+    (!signatures.is_empty()).then_some(SignatureHelp { signatures, active, argument })
+}
+
+fn call(analysis: &Analysis, piece: &Piece, offset: usize) -> Option<Help> {
+    let tree = piece.code.tree();
+    let is_around = |list: &Node| {
+        list.is(Kind::Arguments)
+            && (offset < list.span().end || !list.is_closed())
+            && list.parent().is_some_and(|call| matches!(call.kind(), Kind::Call | Kind::Launch))
+    };
+    let outer = tree.node_before(offset)?.ancestors();
+    let list = outer.take_while(|node| !node.is(Kind::Block)).find(is_around)?;
+    let is_separator =
+        |&start: &usize| tree.text()[start] == b',' && tree.node_at(start) == Some(list);
+    let commas: Vec<usize> =
+        list.tokens().iter().map(|token| token.span().start).filter(is_separator).collect();
+    let (call, argument) = (list.parent()?, commas.partition_point(|&comma| comma < offset));
+    let signatures = if call.is(Kind::Launch) && call.child(Kind::Arguments) == Some(list) {
+        let parameter = launch_parameters(api_of(tree.language())).into_iter().nth(argument);
+        vec![Signature {
+            summary: parameter.map(|parameter| parameter.summary.into()),
+            ..configuration(tree.language())
+        }]
+    } else {
+        callee(analysis, &Word { piece, span: call.callee()?.token()?.span() }, call)
+    };
+    Some((signatures, argument, commas.len() + 1))
+}
+
+fn callee(analysis: &Analysis, word: &Word, call: Node) -> Vec<Signature> {
+    let (buffer, model) = (analysis.buffer, analysis.model(word.piece));
+    let lexed = word.node().and_then(|name| Some(name.token()?.entry()?.entry()));
+    let (meaning, is_answered) = (word.meaning(&model), buffer.answers_project_names(word.piece));
+    match (&meaning, lexed) {
+        (Meaning::Catalog(entry), _) => listed(entry, buffer.target()),
+        (Meaning::Declared(nodes), _) if is_answered || call.is(Kind::Launch) => {
+            nodes.iter().flat_map(|&node| callable(&model, node)).map(declared).collect()
+        }
+        (_, Some(entry)) => listed(&entry, buffer.target()),
+        (Meaning::Macro(names), _) if is_answered => names.iter().filter_map(defined).collect(),
+        (Meaning::OutOfSight, _) if call.is(Kind::Launch) => {
+            let identity = Identity::of(word, &meaning, &model);
+            search::declarations(analysis, word.text(), &identity, |_, node, _| {
+                is_function(node).then(|| declared(node))
+            })
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `node` if it is a function, and the constructors of a record.
+fn callable<'t>(model: &'t Model, node: Node<'t>) -> Vec<Node<'t>> {
+    if !node.is(Kind::Record) {
+        return Vec::from_iter(is_function(node).then_some(node));
+    }
+    let members = model.members(&warplight_semantics::Type::Record(node, [].into())).into_iter();
+    let constructors = members.filter_map(|member| match member {
+        Symbol::Declared(member) if member.word() == node.word() && is_function(member) => {
+            Some(member)
+        }
+        _ => None,
+    });
+    constructors.collect()
+}
+
+fn declared(function: Node) -> Signature {
+    let heading = heading(function);
+    Signature { label: heading.text, parameters: heading.parameters, summary: comment_on(function) }
+}
+
+/// The signature of the macro whose name is at `name`, if it has parameters.
+fn defined(name: &Location) -> Option<Signature> {
+    let list = name.text[name.span.end..].strip_prefix(b"(")?;
+    let list = String::from_utf8_lossy(&list[..memchr::memchr(b')', list)?]);
+    let parameters = list.split(',').map(|parameter| {
+        parameter.trim_matches(|letter: char| letter.is_whitespace() || letter == '\\')
+    });
+    let prefix = format!("{}(", String::from_utf8_lossy(&name.text[name.span.clone()]));
+    Some(Signature::listing(&prefix, parameters.filter(|parameter| !parameter.is_empty()), ")"))
+}
+
+fn listed(entry: &Entry, target: &Target) -> Vec<Signature> {
+    let signature = |signature: catalog::Signature| {
+        let label = signature.declaration.into();
+        let spans = |form: Form| {
+            form.parameters.into_iter().map(|parameter| parameter.span).chain(form.rest).collect()
+        };
+        let parameters = Form::parse(signature).map(spans).unwrap_or_default();
+        Signature { label, parameters, summary: catalog::summary(entry).map(Into::into) }
+    };
+    target.signatures(entry).into_iter().map(signature).collect()
+}
+
+/// What stands between the chevrons of a launch in `language`.
+pub fn configuration(language: Language) -> Signature {
+    Signature::listing(
+        "<<<",
+        launch_parameters(api_of(language)).map(|parameter| parameter.declaration),
+        ">>>",
+    )
+}
+
+pub fn api_of(language: Language) -> Api {
+    if language == Language::Hip { Api::Hip } else { Api::CudaRuntime }
+}
+
+fn instruction(tokens: Tokens, offset: usize) -> Option<Help> {
+    let statement =
+        tokens.statement(tokens.before(tokens.count_before(offset), Language::Ptx).next()?)?;
+    if offset <= tokens.span(statement.opcode.end - 1).end {
+        return None;
+    }
+    let modifiers = tokens.modifiers(&statement);
+    let opcode = statement.instruction.name().to_owned() + &modifiers.concat();
+    let summary = tokens.entry(statement.opcode.start).as_ref().and_then(catalog::summary);
+    let forms = statement
+        .instruction
+        .forms()
+        .filter(|form| form.takes(&modifiers) && !form.operands.is_empty());
+    let signatures = forms.map(|form| Signature {
+        summary: summary.map(Into::into),
+        ..Signature::listing(&format!("{opcode} "), operands(form.operands), "")
+    });
+    let operand = tokens.operand_at(&statement, offset);
+    Some((signatures.collect(), operand, operand + 1))
+}
+
+/// The operands in a form's `list`. A vector or an address is one.
+fn operands(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let parts = move |letter: char| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        letter == ',' && depth == 0
+    };
+    list.split(parts).map(str::trim)
+}
