@@ -63,6 +63,15 @@ impl Server {
         self.wait_for(r#""data":["#).map(drop)
     }
 
+    /// Asks for the inlay hints of a whole file, and gives their number.
+    pub fn ask_for_hints(&mut self, file: &Path) -> Result<usize> {
+        let at = |line| json!({ "line": line, "character": 0 });
+        let range = json!({ "start": at(0), "end": at(i32::MAX) });
+        let params = json!({ "textDocument": { "uri": uri(file) }, "range": range });
+        self.send("textDocument/inlayHint", Some(3), params)?;
+        Ok(self.wait_for(r#""id":3,"#)?.matches(r#""label""#).count())
+    }
+
     fn send(&mut self, method: &str, id: Option<u32>, params: Value) -> Result<()> {
         let frame = frame(method, id, &params);
         Ok(self.child.stdin.as_mut().context("no input")?.write_all(frame.as_bytes())?)

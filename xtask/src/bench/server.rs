@@ -17,6 +17,7 @@ const OLD_CALL: &str = "\nvoid finish() { cudaThreadSynchronize(); }\n";
 pub fn run(warplight: &Path) -> Result<()> {
     start_up(warplight)?;
     keystrokes(warplight)?;
+    hints(warplight)?;
     idle(warplight)?;
     memory(warplight)
 }
@@ -69,9 +70,12 @@ fn keystrokes(warplight: &Path) -> Result<()> {
     let (lines, file, text) = long.context("CUTLASS has no file of 5,000 lines")?;
     let module = corpus::ptx::large_module()?;
     let ptx = with_more_kernels(&workspace::read(&module)?, 10_000_000)?;
+    let scratch = tempfile::tempdir()?;
+    let (program, calls) = (scratch.path().join("calls.cu"), changed_calls(2000));
     for (label, file, text, count, limit) in [
         (format!("{lines} lines of CUTLASS"), &file, text.clone(), 1000, 10.0),
         ("the same, with a finding".into(), &file, text + OLD_CALL, 1000, 10.0),
+        ("2,000 changed calls".into(), &program, calls, 200, 10.0),
         (format!("{:.1} MB of PTX", ptx.len() as f64 / 1e6), &module, ptx, 100, 200.0),
     ] {
         let mut server = Server::start(warplight, "lsp")?;
@@ -85,6 +89,39 @@ fn keystrokes(warplight: &Path) -> Result<()> {
         times.sort_by(f64::total_cmp);
         judged(&label, times[count * 99 / 100 - 1], "ms", Target::AtMost(limit));
     }
+    Ok(())
+}
+
+/// A program with `count` calls that CUDA 13.0 no longer takes, a hundred to a function.
+fn changed_calls(count: usize) -> String {
+    let calls = "    cudaMemPrefetchAsync(cells, len, device, 0);\n".repeat(100);
+    let function =
+        |number| format!("void move{number}(float *cells, size_t len, int device) {{\n{calls}}}\n");
+    (0..count / 100).map(function).collect()
+}
+
+fn hints(warplight: &Path) -> Result<()> {
+    heading("Inlay hints of a whole file, just after an edit");
+    let scratch = tempfile::tempdir()?;
+    let file = scratch.path().join("launches.cu");
+    let pair = |number| {
+        format!(
+            "__global__ void k{number}(float *out, int len) {{}}\nvoid run{number}(float *a) {{\n    k{number}<<<1, 32>>>(a, 4);\n}}\n"
+        )
+    };
+    let mut least = [f64::INFINITY; 2];
+    for (count, least) in [1000, 10_000].into_iter().zip(&mut least) {
+        let mut server = Server::start(warplight, "lsp")?;
+        server.open(&file, &(0..count).map(pair).collect::<String>())?;
+        for stroke in 0..10 {
+            server.type_in(&file, 0, stroke)?;
+            let before = server.cpu_milliseconds()?;
+            ensure!(server.ask_for_hints(&file)? == 4 * count, "some arguments have no hint");
+            *least = least.min(server.cpu_milliseconds()? - before);
+        }
+        figure(&format!("{count} kernels and their launches"), *least, "ms");
+    }
+    judged("ten times the file", least[1] / least[0], "times", Target::AtMost(12.0));
     Ok(())
 }
 
