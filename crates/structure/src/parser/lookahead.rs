@@ -163,7 +163,10 @@ impl Parser<'_> {
             }
             index += 1;
         }
-        while has_name {
+        if !has_name {
+            return None;
+        }
+        loop {
             match self.symbol(index) {
                 Star | And | AndAnd | Qualifier => index += 1,
                 Name if self.symbol(index + 1) == Scope && self.symbol(index + 2) == Star => {
@@ -189,7 +192,6 @@ impl Parser<'_> {
             }
             is_sure = true;
         }
-        None
     }
 
     /// Whether a statement that begins at `index` is a declaration.
