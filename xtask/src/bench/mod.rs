@@ -7,7 +7,8 @@ mod highlight;
 mod hostile;
 mod measure;
 mod packs;
-mod peers;
+mod parse;
+pub mod peers;
 mod ptx;
 mod python;
 mod readers;
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("start-up", highlight::start_up),
     ("memory", highlight::memory),
     ("instructions", highlight::instructions),
+    ("parse", parse::run),
     ("lsp", server::run),
     ("check", check::run),
     ("vim", packs::vim),

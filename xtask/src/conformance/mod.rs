@@ -12,6 +12,7 @@ mod ptx;
 pub mod publishing;
 pub mod readers;
 mod reference;
+mod structure;
 mod tokens;
 
 use std::path::Path;
@@ -71,6 +72,15 @@ const GROUPS: &[Group] = &[
         ],
     },
     Group { name: "lexers", seconds: Some(60), suites: &[("tokens", tokens::run)] },
+    Group {
+        name: "structure",
+        seconds: Some(90),
+        suites: &[
+            ("structure-corpus", structure::corpus::run),
+            ("structure-clang", structure::clang::run),
+            ("structure-deletions", structure::deletions::run),
+        ],
+    },
     Group {
         name: "server",
         seconds: Some(60),
