@@ -27,10 +27,9 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 
     /// Forgets the values that `keep` refuses. It may also change them.
-    pub fn retain(&mut self, mut keep: impl FnMut(&mut V) -> bool) {
-        let cells = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        cells.retain(|_, cell| {
-            Arc::get_mut(cell).and_then(OnceLock::get_mut).is_some_and(&mut keep)
+    pub fn retain(&self, mut keep: impl FnMut(&K, &mut V) -> bool) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).retain(|key, cell| {
+            Arc::get_mut(cell).and_then(OnceLock::get_mut).is_some_and(|value| keep(key, value))
         });
     }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod constants;
+mod declarers;
 mod expansions;
 mod flow;
 mod names;

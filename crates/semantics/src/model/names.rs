@@ -121,6 +121,9 @@ impl Model<'_> {
         let mut next = Some(at.top());
         while let Some(top) = next {
             let earlier = top.declarations_before(word, at.span().start).rev().take(MAX_NAMESAKES);
+            // What comes before the innermost scope is not in it.
+            let floor = std::cell::Cell::new(0);
+            let earlier = earlier.take_while(|node| node.span().start >= floor.get());
             let is_local =
                 |scope: &Node| !matches!(scope.kind(), Kind::File | Kind::Namespace | Kind::Record);
             let visible = earlier
@@ -129,13 +132,17 @@ impl Model<'_> {
             let mut visible =
                 visible.filter(|&(_, node)| self.may_compile_with(node, at)).peekable();
             if let Some(&(innermost, _)) = visible.peek() {
+                floor.set(innermost.span().start);
                 return visible
                     .take_while(|&(scope, _)| scope == innermost)
                     .map(|(_, node)| node)
                     .collect();
             }
-            let mut parameters =
-                top.parameters().filter(|_| top.is(Kind::Macro)).into_iter().flatten();
+            let mut parameters = Some(top)
+                .filter(|top| top.is(Kind::Macro))
+                .and_then(Node::parameters)
+                .into_iter()
+                .flatten();
             if let Some(parameter) = parameters.find(|parameter| parameter.word() == word) {
                 return vec![parameter];
             }
@@ -193,7 +200,7 @@ impl Model<'_> {
     /// the builds that compile it.
     pub(super) fn declarations<'t>(&'t self, word: &[u8]) -> Vec<(Node<'t>, Reach)> {
         let (unit, mut found) = (self.unit(), Vec::new());
-        for file in unit.files_mentioning(word) {
+        for file in self.files_declaring(word) {
             let all = file.code.tree().root().declarations_of(word).take(8 * MAX_NAMESAKES);
             let is_outer = |node: &Node| {
                 matches!(

@@ -18,6 +18,6 @@ mod version_macros;
 
 pub use expander::{Expander, Piece, Source};
 pub use reader::{Caches, Surroundings};
-pub use unit::Unit;
+pub use unit::{Included, Unit};
 pub use value::Value;
 pub use version_macros::VersionMacros;

@@ -38,7 +38,7 @@ pub struct Caches {
 impl Caches {
     /// Forgets the layers that have the file at `path` in them.
     pub fn forget(&mut self, path: &std::path::Path) {
-        self.layers.retain(|layers| {
+        self.layers.retain(|_, layers| {
             let is_stale = |layer: &Arc<Layer>| layer.paths.contains(path.as_os_str());
             layers.lock().is_ok_and(|layers| !layers.iter().any(is_stale))
         });
