@@ -64,8 +64,7 @@ pub fn actions<'f>(
         }
     }
     if asks_for_all || near.iter().any(|finding| finding.best_fix(Safety::Safe).is_some()) {
-        let edits: Vec<Edit> =
-            FixSet::new(all, Safety::Safe).edits().into_iter().cloned().collect();
+        let edits: Vec<Edit> = FixSet::new(all, Safety::Safe).edits().cloned().collect();
         let title = "Apply all of warplight's fixes".into();
         actions.extend((!edits.is_empty()).then_some(Action {
             title,

@@ -218,3 +218,18 @@ fn operands(list: &str) -> impl Iterator<Item = &str> {
     };
     list.split(parts).map(str::trim)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_function_of_the_catalog_shows_its_parameters() {
+        let target = Target::new(Default::default());
+        let functions = catalog::entries().filter(|entry| entry.kind == catalog::Kind::Function);
+        let labels = functions.flat_map(|entry| listed(&entry, &target));
+        let takes_none = |label: &str| label.contains("()") || label.contains("(void)");
+        let bare = labels.filter(|form| form.parameters.is_empty() && !takes_none(&form.label));
+        assert_eq!(Vec::from_iter(bare.map(|form| form.label)), [""; 0]);
+    }
+}

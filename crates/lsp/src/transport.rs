@@ -194,7 +194,9 @@ impl<'a> Output<'a> {
 
     pub fn notify<N: gen_lsp_types::Notification>(&mut self, params: N::Params) {
         let method = N::METHOD.as_str();
-        self.send(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
+        if let Ok(params) = serde_json::to_string(&params) {
+            self.send(&format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#));
+        }
     }
 
     /// Sends a request, and returns its id.

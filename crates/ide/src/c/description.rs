@@ -80,11 +80,12 @@ pub fn noun(model: &Model, node: Node) -> &'static str {
 /// The comment that documents `node`. That above a function is not about its parameters.
 pub fn comment_on(node: Node) -> Option<String> {
     let (whole, text) = (whole(node), node.tree().text());
-    let has_body =
-        matches!(whole.kind(), Kind::Function | Kind::Namespace) || node.is(Kind::Namespace);
     let span = match node.kind() {
         Kind::Macro => memchr::memrchr(b'#', &text[..node.span().start])?..node.span().end,
-        _ if has_body || whole.text().ends_with(b"}") => whole.span().start..text.len(),
+        Kind::Namespace => return None,
+        _ if whole.is(Kind::Function) || whole.text().ends_with(b"}") => {
+            whole.span().start..text.len()
+        }
         _ => whole.span(),
     };
     documentation(text, span)
@@ -100,12 +101,17 @@ pub struct Heading {
 
 /// The declaration of `node` without its body, its comments and the other names that it declares.
 pub fn heading(node: Node) -> Heading {
+    if node.is(Kind::Namespace) {
+        return Heading {
+            text: format!("namespace {}", qualified_name(node)),
+            ..Heading::default()
+        };
+    }
     let (source, own) = (node.tree().text(), node.declaration().unwrap_or(node));
     let declarator = node.ancestors().take_while(|outer| outer.is(Kind::Declarator)).last();
     let value = declarator.and_then(|declarator| declarator.child(Kind::Initializer));
     let value = value.filter(|value| value.tokens().len() > MAX_VALUE_TOKENS);
-    let body =
-        node.child(Kind::Members).or(value).or(node.first().filter(|_| node.is(Kind::Namespace)));
+    let body = node.child(Kind::Members).or(value);
     let end = body.map_or(declarator.unwrap_or(node).span().end, |body| body.span().start);
     let siblings = own.child(Kind::Declarator).zip(declarator);
     let siblings = siblings.map_or(0..0, |(first, own)| first.span().start..own.span().start);

@@ -39,15 +39,17 @@ impl Identity {
                 is_defined: true,
                 ..Self::default()
             },
+            // It may be opened in thousands of places.
+            Meaning::Declared(nodes) if nodes[0].is(Kind::Namespace) => {
+                Self { linked_name: Some(qualified_name(nodes[0])), ..Self::default() }
+            }
             Meaning::Declared(nodes) => {
                 let places = nodes.iter().filter_map(|&node| Some((node, model.location(node)?)));
                 let linked = places.clone().find(|(node, place)| is_linked(*node, &place.path));
                 Self {
                     sites: places.map(|(_, place)| site(place)).collect(),
                     linked_name: linked.map(|(node, _)| qualified_name(node)),
-                    is_defined: nodes
-                        .iter()
-                        .any(|&node| is_definition(node) && !node.is(Kind::Namespace)),
+                    is_defined: nodes.iter().any(|&node| is_definition(node)),
                     is_local: nodes.iter().all(|&node| is_local(node)),
                     entry: None,
                 }
@@ -80,7 +82,7 @@ fn is_linked(node: Node, path: &Path) -> bool {
         ItemKind::Function | ItemKind::Variable => {
             !has_specifier(node, "static") && !node.ancestors().any(is_unnamed)
         }
-        kind => kind == ItemKind::Namespace || !is_definition(node),
+        _ => !is_definition(node),
     };
     namespace_of(node).is_some() && (is_external || !is_source(path))
 }

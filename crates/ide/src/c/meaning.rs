@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warplight_catalog::Entry;
+use warplight_catalog::{self as catalog, Entry};
 use warplight_semantics::{Location, Model, Symbol, Type, namespace_of, scope_of};
 use warplight_structure::{Kind, Node};
 
@@ -69,8 +69,11 @@ impl<'w> Word<'w> {
             Symbol::Catalog(_) => None,
         });
         let declared: Vec<Node> = declared.collect();
-        let is_macros_parameter = declared.iter().any(|node| node.is(Kind::Name));
-        let macros = if is_macros_parameter { Vec::new() } else { self.macros(model) };
+        // A macro's parameter hides macros, and one named as a namespace only gives that another name.
+        let hides_macros =
+            declared.iter().any(|node| matches!(node.kind(), Kind::Name | Kind::Namespace));
+        let macros =
+            if hides_macros { Vec::new() } else { self.macros(model, !symbols.is_empty()) };
         match symbols.into_iter().next() {
             _ if !macros.is_empty() => Meaning::Macro(macros),
             _ if !declared.is_empty() => Meaning::Declared(declared),
@@ -102,15 +105,16 @@ impl<'w> Word<'w> {
         }
     }
 
-    fn macros(&self, model: &Model) -> Vec<Location> {
+    /// The definitions of the macro that it may be, given whether it `has_symbol` to mean otherwise.
+    fn macros(&self, model: &Model, has_symbol: bool) -> Vec<Location> {
         let (text, holder) =
             (self.piece.code.text(), self.piece.code.tree().node_at(self.span.start));
         // The body of a macro sees the macros that come later too.
         let is_in_macro = holder.is_some_and(|node| node.top().is(Kind::Macro));
         let mut macros = model
             .macro_definitions(self.text(), if is_in_macro { text.len() } else { self.span.start });
-        // In code, a macro with parameters is used only where a parenthesis follows.
-        if holder.is_some() && !text[self.span.end..].trim_ascii_start().starts_with(b"(") {
+        // A macro with parameters and no parenthesis after it can only be another macro's argument.
+        if has_symbol && !text[self.span.end..].trim_ascii_start().starts_with(b"(") {
             macros.retain(|name| name.text.get(name.span.end) != Some(&b'('));
         }
         macros
@@ -145,18 +149,23 @@ fn symbols_of<'t>(model: &'t Model, node: Node<'t>) -> Vec<Symbol<'t>> {
     }
 }
 
-/// What `name` may mean. Where the builds disagree, the checker asks about some of them alone, so
-/// then each is asked in turn.
+/// What `name` may mean. Where the builds disagree on a field, the checker asks about some of them
+/// alone, so then each is asked in turn.
 fn resolve<'t>(model: &'t Model, name: Node<'t>) -> Vec<Symbol<'t>> {
     let symbols = model.resolve(name);
     if let Some(qualifier) = name.qualifier().filter(|_| symbols.is_empty()) {
         let named = enumerators(model, qualifier).filter(|node| node.word() == name.word());
         return named.map(Symbol::Declared).collect();
-    } else if !symbols.is_empty() || name.member().is_none() {
+    } else if !symbols.is_empty() || name.member().is_none() || !is_listed_field(name) {
         return symbols;
     }
     in_some_build(model, || Some(model.resolve(name)).filter(|symbols| !symbols.is_empty()))
         .unwrap_or_default()
+}
+
+fn is_listed_field(name: Node) -> bool {
+    let mut entries = catalog::named(str::from_utf8(name.word()).unwrap_or(""));
+    entries.any(|entry| entry.kind == catalog::Kind::Field)
 }
 
 /// The enumerators of the enum that `name` means, if it means one.

@@ -9,8 +9,10 @@ use super::offer::{Completions, Offer, word_start};
 use super::project::Gathered;
 use super::swizzles::{swizzles, vector_len};
 use crate::analysis::Analysis;
+use crate::c::declarations::kind_of;
 use crate::c::meaning::{enumerators, in_some_build};
 use crate::c::namespaces::scope_named;
+use crate::item::ItemKind;
 
 pub fn offers(analysis: &Analysis, offset: usize, language: Language) -> Option<Completions> {
     let (buffer, tokens) = (analysis.buffer, analysis.buffer.tokens());
@@ -43,9 +45,12 @@ pub fn offers(analysis: &Analysis, offset: usize, language: Language) -> Option<
             may_grow = len.is_some();
             match len {
                 Some(len) => swizzles(len, typed),
-                None => {
-                    members(&model, &known().or_else(|| in_some_build(&model, known))?, &mut own)
-                }
+                None => members(
+                    &model,
+                    &known().or_else(|| in_some_build(&model, known))?,
+                    true,
+                    &mut own,
+                ),
             }
         }
         Some("::") if let Some(qualifier) = sign().and_then(Node::qualifier) => {
@@ -54,7 +59,7 @@ pub fn offers(analysis: &Analysis, offset: usize, language: Language) -> Option<
             enumerators(&model, qualifier).for_each(|node| own.add_member(node));
             let record = Some(model.type_called(qualifier))
                 .filter(|owner| matches!(owner, Type::Record(..)));
-            let fields = record.iter().flat_map(|record| members(&model, record, &mut own));
+            let fields = record.iter().flat_map(|record| members(&model, record, false, &mut own));
             fields.chain(scope.iter().flat_map(|scope| scoped(scope, language))).collect()
         }
         // The character has triggered completion for the sake of `->`, `::` or PTX.
@@ -83,11 +88,18 @@ pub fn offers(analysis: &Analysis, offset: usize, language: Language) -> Option<
     })
 }
 
-/// The catalog's fields of `owner`. The project's members of it are added to `own`.
-fn members<'t>(model: &'t Model, owner: &Type<'t>, own: &mut Gathered) -> Vec<Offer> {
+/// The catalog's fields of `owner`. The project's members of it are added to `own`, but not its
+/// types if it `is_value`.
+fn members<'t>(
+    model: &'t Model,
+    owner: &Type<'t>,
+    is_value: bool,
+    own: &mut Gathered,
+) -> Vec<Offer> {
     let mut listed = Vec::new();
     for member in model.members(owner) {
         match member {
+            Symbol::Declared(node) if is_value && kind_of(node) == ItemKind::Type => {}
             Symbol::Declared(node) => own.add_member(node),
             Symbol::Catalog(entry) => listed.push(entry.into()),
         }

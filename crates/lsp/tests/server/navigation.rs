@@ -46,6 +46,8 @@ fn a_name_leads_to_its_declaration_in_the_file() {
         "#define §N 4\nint a[‸N];",
         "#define §N 4\n#if ‸N > 2\n#endif",
         "#define TWICE(§x) (‸x + x)\nint x;",
+        "#define §F(x) x\n#define STEP(f) f(1)\nint a = STEP(‸F);",
+        "#define f(x) x\nint g(int §f) { return ‸f; }",
         "struct S; typedef struct S §T; ‸T *t;",
         "struct S; struct §S {}; ‸S *s;",
         "struct S { void ‸f(); }; void S::§f() {}",

@@ -14,6 +14,7 @@ struct Cell {
     float4 flow;
     Cell(float warmth, int seed = 0);
     Cell *next() const;
+    using Unit = float;
 };
 enum class Edge { open, closed };
 /** Spreads the heat
@@ -72,7 +73,8 @@ fn hover_knows_each_field_that_the_checker_reports() {
 #[test]
 fn members_follow_any_typed_value_while_it_is_half_typed() {
     for (statements, words) in [
-        ("plate[0].‸", "warmth flow next !Cell !plate"),
+        ("plate[0].‸", "warmth flow next !Cell !Unit !plate"),
+        ("heat::Cell::‸", "Unit next"),
         ("plate.front().next()->fl‸\n    int later = 0;", "flow !warmth"),
         ("auto c = plate[0]; g(c.flow.‸", "x w"),
         ("auto &gpu = *gpus; if (gpu.‸", "major"),

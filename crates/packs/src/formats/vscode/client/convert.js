@@ -35,8 +35,9 @@ function hover(it) {
 /** @param {lsp.CompletionItem & { textEdit: lsp.TextEdit }} it */
 function completionItem(it) {
   const result = new vscode.CompletionItem({ label: it.label, description: it.detail }, (it.kind ?? 1) - 1);
-  const { sortText, tags, documentation } = it;
-  return Object.assign(result, { range: range(it.textEdit.range), sortText, tags, documentation, original: it });
+  const { sortText, tags } = it;
+  result.documentation = it.documentation?.toString();
+  return Object.assign(result, { range: range(it.textEdit.range), sortText, tags, original: it });
 }
 
 /** @param {lsp.SignatureHelp} it */
