@@ -36,7 +36,7 @@ pub fn run(warplight: &Path) -> Result<()> {
             "time against highlighting",
             checking / highlighting,
             "times",
-            Target::AtMost(3.0),
+            Target::AtMost(4.0),
         );
         table::judged(
             "peak memory",

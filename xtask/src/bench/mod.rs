@@ -13,6 +13,7 @@ mod ptx;
 mod python;
 mod readers;
 mod server;
+mod shapes;
 mod table;
 
 use std::path::Path;
@@ -34,6 +35,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("parse", parse::run),
     ("lsp", server::run),
     ("check", check::run),
+    ("check-shapes", shapes::run),
     ("vim", packs::vim),
     ("textmate", packs::textmate),
     ("python", python::run),

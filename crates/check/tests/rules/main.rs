@@ -13,6 +13,7 @@ mod opt_ins;
 mod projects;
 mod renames;
 mod shims;
+mod usage;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

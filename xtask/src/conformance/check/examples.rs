@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::{process, workspace};
 
 /// The topics of `programs` that `check` answers for.
-const TOPICS: &[&str] = &["safety"];
+const TOPICS: &[&str] = &["safety", "structure"];
 
 /// Programs whose comments say what `check` must find and fix.
 pub fn programs(warplight: &Path) -> Result<()> {

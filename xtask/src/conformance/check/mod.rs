@@ -4,6 +4,7 @@ pub mod cuda;
 pub mod examples;
 pub mod opencl;
 pub mod renames;
+mod snapshot;
 pub mod trees;
 
 use std::fs;

@@ -1,5 +1,5 @@
-//! Real projects have no errors at the versions that they support, and names that are planted in
-//! them are found.
+//! Real projects have no errors at the versions that they support and only the warnings that have
+//! been reviewed, and names that are planted in them are found.
 //!
 //! A real preprocessor says which lines of a project are compiled. The names go on a seeded choice
 //! of those that begin a `return` or a `for`, in a copy of the project.
@@ -11,7 +11,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Verdict, findings};
+use super::{Verdict, findings, snapshot};
 use crate::corpus::Tree;
 use crate::corpus::ptx::HASHCAT_MACROS;
 use crate::{process, tools, workspace};
@@ -79,15 +79,18 @@ const TOO_NEW: &[&str] =
     &["get_global_linear_id();", "(void)memory_order_relaxed;", "atomic_int planted;"];
 
 pub fn run(warplight: &Path) -> Result<()> {
-    let (mut faults, mut all_found, mut all_planted) = (Vec::new(), 0, 0);
+    let mut faults = Vec::new();
     for project in &PROJECTS {
         let (tree, root) = (project.tree, project.tree.root()?);
-        for options in project.supported {
+        let mut sections = Vec::new();
+        for &options in project.supported {
             let (errors, warnings): (Vec<_>, Vec<_>) =
                 findings(warplight, &root, options)?.into_iter().partition(|it| it.is_error);
             println!("  {tree:?} {options}: {} errors, {} warnings", errors.len(), warnings.len());
             faults.extend(errors.iter().map(ToString::to_string));
+            sections.push((options, snapshot::lines(&root, &warnings)));
         }
+        faults.extend(snapshot::differences(&format!("{tree:?}").to_lowercase(), &sections)?);
         let verdicts = project.plant_and_find(warplight, &root)?;
         let count = |verdict| verdicts.iter().filter(|&&it| it == verdict).count();
         let (found, doubted, planted) =
@@ -95,14 +98,13 @@ pub fn run(warplight: &Path) -> Result<()> {
         println!(
             "  {tree:?}: of {planted} planted names, {found} are errors and {doubted} warnings"
         );
-        // How many must be warnings depends on how much of a tree is under guards that stay unknown.
+        if found * 100 < planted * 95 {
+            faults.push(format!("{tree:?}: under 95% of the planted names are errors"));
+        }
         if (found + doubted) * 100 < planted * 99 || planted < PLANTS / 4 {
             faults.push(format!("{tree:?}: too few planted names are found"));
         }
-        (all_found, all_planted) = (all_found + found, all_planted + planted);
     }
-    println!("  in all, {all_found} of {all_planted} planted names are errors");
-    faults.extend((all_found * 100 < all_planted * 95).then(|| "that is under 95%".into()));
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
 }
@@ -150,8 +152,8 @@ impl Project {
                 *verdict = Verdict::of(&finding).max(*verdict);
             }
         }
-        for ((file, line), _) in verdicts.iter().filter(|(_, it)| **it == Verdict::Fine) {
-            println!("    not found: {}:{line}", file.display());
+        for ((file, line), verdict) in verdicts.iter().filter(|(_, it)| **it != Verdict::Error) {
+            println!("    {verdict:?}: {}:{line}", file.display());
         }
         Ok(verdicts.into_values().collect())
     }
