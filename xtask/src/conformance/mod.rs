@@ -42,6 +42,8 @@ const GROUPS: &[Group] = &[
             ("check-cuda", check::cuda::run),
             ("check-opencl", check::opencl::run),
             ("check-renames", check::renames::run),
+            ("check-version-macros", check::version_macros::run),
+            ("check-git", check::git::run),
             ("check-programs", check::examples::programs),
             ("check-cases", check::examples::cases),
             ("check-trees", check::trees::run),

@@ -2,10 +2,12 @@
 
 pub mod cuda;
 pub mod examples;
+pub mod git;
 pub mod opencl;
 pub mod renames;
 mod snapshot;
 pub mod trees;
+pub mod version_macros;
 
 use std::fs;
 use std::path::Path;
