@@ -33,8 +33,8 @@ pub struct Part<'p> {
 }
 
 impl<'p> Part<'p> {
-    /// The candidates of `model`'s code, and its kernels. In a bundled library, whose names are as old
-    /// or as new as the copy itself, those are none.
+    /// The candidates of `model`'s code, and its kernels. A bundled library has its own names, as old
+    /// or as new as the copy itself, and chooses its own instructions for each GPU.
     pub fn new(
         model: &Model,
         availabilities: &'p Availabilities,
@@ -75,7 +75,8 @@ impl<'p> Part<'p> {
             }
         }
         names.retain(|(_, availability)| !(is_bundled(availability.entry.api) && is_in_bundle()));
-        let faults = inline::faults(model, &embedded, profile, &mut apis);
+        let mut faults = inline::faults(model, &embedded, profile, &mut apis);
+        faults.retain(|fault| !(fault.depends_on_target() && is_in_bundle()));
         embedded.retain(|embedded| matches!(embedded.language, Language::Cuda | Language::OpenCl));
         (
             Self { code, apis, strays: Vec::new(), availabilities, names, faults, may_paste },

@@ -160,7 +160,12 @@ impl<'r> Run<'r> {
             (diagnostic.severity, !diagnostic.fixes.is_empty())
         };
         let saw_all = headers.visit_chains(model.code(), configuration, |chain| {
-            let mut verdict = self.compile(&model.through(chain));
+            let included = model.through(chain);
+            // Only a source can show that a version macro is missing.
+            if alone.findings.is_empty() && !alone.is_hip && !is_source(included.top()) {
+                return true;
+            }
+            let mut verdict = self.compile(&included);
             if let Some(before) = worst.take() {
                 verdict.is_hip &= before.is_hip;
                 let kept = before.findings.into_iter().filter(|(key, it)| {

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use memchr::memmem;
 use warplight_structure::Tree;
 use warplight_syntax::{Dialect, Embedded, Hole, Language};
 
 use crate::outline::{MAX_DIRECTIVES, Outline};
-use crate::words::{WordFilter, WordHash};
+use crate::words::{IS_WORD, WordFilter, WordHash};
 
 /// A text and its place. Its directives and its syntax are read when they are first asked for, and
 /// threads may share one.
@@ -127,6 +128,37 @@ impl Code {
     /// Whether `word` may be anywhere in its text. It is quick, and seldom wrongly true.
     pub(crate) fn may_mention(&self, word: WordHash) -> bool {
         self.words.get_or_init(|| WordFilter::new(&self.text)).may_have(word)
+    }
+
+    /// Whether it may declare `word`. Most files that have a namespace's name only qualify with it.
+    pub(crate) fn may_declare(&self, word: &[u8]) -> bool {
+        let is_use = |(before, after): (&[u8], &[u8])| {
+            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or(before);
+            after.starts_with(b"::") && memmem::find(line, b"namespace").is_none()
+                || after.starts_with(b"/")
+                || before.ends_with(b"using namespace ")
+        };
+        self.tree.get().is_some() || !self.around(word).all(is_use)
+    }
+
+    /// Whether it may use the function or macro `word`, rather than only declare its own.
+    pub(crate) fn may_use(&self, word: &[u8]) -> bool {
+        let is_declaration = |(before, after): (&[u8], &[u8])| {
+            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or(before);
+            before.trim_ascii_end().ends_with(b" void")
+                && after.starts_with(b"(")
+                && memmem::find(line, b"template").is_none()
+        };
+        !self.around(word).all(is_declaration)
+    }
+
+    /// The text before and after each occurrence of `word`, as far as that tells what it is.
+    fn around(&self, word: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+        let is_word = |byte: Option<&u8>| byte.is_some_and(|&byte| IS_WORD[usize::from(byte)]);
+        let sides =
+            |at: usize| (&self.text[at.saturating_sub(256)..at], &self.text[at + word.len()..]);
+        let all = memmem::find_iter(&self.text, word).map(sides);
+        all.filter(move |(before, after)| !is_word(before.last()) && !is_word(after.first()))
     }
 
     pub(crate) fn outline(&self) -> &Outline {

@@ -223,10 +223,13 @@ impl Outline {
             [.., b'd', b'e', b'f'] => {
                 Condition::Defined(words().next().map(name).unwrap_or_default(), true)
             }
-            _ if !directive.rest.trim_ascii_start().starts_with(b"!") => {
+            _ if !matches!(directive.rest.trim_ascii_start(), [b'!' | b'd', ..]) => {
                 Condition::Expression(rest.clone())
             }
             _ => match words().take(6).collect::<Vec<_>>()[..] {
+                [b"defined", word] | [b"defined", b"(", word, b")"] => {
+                    Condition::Defined(name(word), true)
+                }
                 [b"!", b"defined", word] | [b"!", b"defined", b"(", word, b")"] => {
                     Condition::Defined(name(word), false)
                 }

@@ -26,11 +26,10 @@ impl WordHash {
 impl WordFilter {
     pub fn new(text: &[u8]) -> Self {
         let mut cells = vec![0; (text.len() / 64).max(4).next_power_of_two()];
-        for word in text.split(|&byte| !IS_WORD[usize::from(byte)]).filter(|word| !word.is_empty())
-        {
+        for_each_word(text, |word| {
             let (index, bits) = WordHash::of(word).place(cells.len());
             cells[index] |= bits;
-        }
+        });
         Self(cells.into())
     }
 
@@ -38,6 +37,25 @@ impl WordFilter {
         let (index, bits) = word.place(self.0.len());
         self.0[index] & bits == bits
     }
+}
+
+/// Every file of a project goes through this, so it finds the words' edges without a branch a byte.
+fn for_each_word(text: &[u8], mut visit: impl FnMut(&[u8])) {
+    let mut start = None;
+    for (offset, chunk) in (0..).step_by(64).zip(text.chunks(64)) {
+        let bit = |mask: u64, &byte: &u8| mask << 1 | u64::from(IS_WORD[usize::from(byte)]);
+        let inside = chunk.iter().rev().fold(0, bit);
+        let mut edges = inside ^ (inside << 1 | u64::from(start.is_some()));
+        while edges != 0 {
+            let edge = offset + edges.trailing_zeros() as usize;
+            edges &= edges - 1;
+            match start.take() {
+                Some(start) => visit(&text[start..edge]),
+                None => start = Some(edge),
+            }
+        }
+    }
+    start.into_iter().for_each(|start| visit(&text[start..]));
 }
 
 /// For each byte, whether a name may have it.
@@ -49,3 +67,18 @@ pub static IS_WORD: [bool; 256] = {
     }
     table
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_found_wherever_a_chunk_ends() {
+        for padding in 0..130 {
+            let text = format!("{}ab+{} c", " ".repeat(padding), "x".repeat(70));
+            let mut words = Vec::new();
+            for_each_word(text.as_bytes(), |word| words.push(word.len()));
+            assert_eq!(words, [2, 70, 1], "{padding}");
+        }
+    }
+}

@@ -34,6 +34,12 @@ pub struct Fault {
     feature: Option<Feature>,
 }
 
+impl Fault {
+    pub fn depends_on_target(&self) -> bool {
+        self.feature.is_some()
+    }
+}
+
 /// The faults of all the PTX among the `embedded` code of `model`'s file. If it has any, `apis` gets PTX.
 pub fn faults(
     model: &Model,

@@ -93,7 +93,7 @@ impl<'m> Model<'m> {
         let unit = Unit::read(
             self.surroundings(),
             (self.builds(), &self.headers.files),
-            VersionMacros::NONE,
+            VersionMacros::ALL,
         );
         Self { unit: unit.into(), ..self.through(&self.chain) }
     }

@@ -236,7 +236,8 @@ impl<'u, 'm> Usage<'u, 'm> {
             } else {
                 Vec::new()
             };
-            all.into_iter().filter(move |other| !other.is_same_file(&code)).take(MAX_FILES_OF_NAME)
+            let is_user = |other: &Arc<Code>| !other.is_same_file(&code) && other.may_use(word);
+            Vec::from_iter(all.into_iter().filter(is_user).take(MAX_FILES_OF_NAME))
         };
         let others = std::iter::once_with(others).flatten().filter_map(|code| self.index_of(code));
         [file].into_iter().chain(others)
@@ -369,9 +370,11 @@ fn use_at(
             memchr::memmem::find_iter(&text[..offset], definition.word()).count()
         };
         let own = definition.token().map_or(0, |token| token.span().start);
-        *location.path == *code.path()
-            && (location.text.len() == code.text().len() && location.span.start == own
-                || rank(&location.text, location.span.start) == rank(code.text(), own))
+        location.path.as_os_str() == code.path().as_os_str()
+            && match location.text.len() == code.text().len() {
+                true => location.span.start == own,
+                false => rank(&location.text, location.span.start) == rank(code.text(), own),
+            }
     };
     let in_argument = || match model.handling(node) {
         Handling::NotCompiled => None,

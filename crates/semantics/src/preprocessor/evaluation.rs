@@ -167,7 +167,7 @@ impl<'m> Evaluation<'m> {
         if macros.blurred.contains(name) {
             return (Vec::new(), Some(Meaning::UNKNOWN));
         }
-        let lacking = VersionMacros::named(name) & macros.lacking;
+        let lacking = VersionMacros::named(name) & macros.undefined();
         let predefined = Predefined::of(name, *compiler).filter(|_| lacking.is_empty());
         let (mut candidates, mut count) = (Vec::new(), 0);
         let mut may_be_undefined = false;

@@ -37,6 +37,8 @@ pub struct Macros {
     pub blurred: FxHashSet<Name>,
     /// The version macros that nothing has defined so far.
     pub lacking: VersionMacros,
+    /// The version macros that are taken to come from out of sight.
+    pub assumed: VersionMacros,
 }
 
 struct Record {
@@ -77,10 +79,31 @@ impl Macros {
     /// The most definitions of one macro that are weighed.
     pub const MAX_DEFINITIONS: usize = 64;
 
-    pub fn new(live: BuildSet, compiler: Compiler, lacking: VersionMacros) -> Self {
+    pub fn new(
+        live: BuildSet,
+        compiler: Compiler,
+        lacking: VersionMacros,
+        assumed: VersionMacros,
+    ) -> Self {
         let branches = vec![Branch { reach: Reach::certain(live), is_open: true }];
         let (records, latest, shared, saved, blurred) = Default::default();
-        Self { branches, compiler, records, latest, given: 0, shared, saved, blurred, lacking }
+        Self {
+            branches,
+            compiler,
+            records,
+            latest,
+            given: 0,
+            shared,
+            saved,
+            blurred,
+            lacking,
+            assumed,
+        }
+    }
+
+    /// The version macros that a condition finds undefined here.
+    pub fn undefined(&self) -> VersionMacros {
+        self.lacking - self.assumed
     }
 
     pub fn define(
@@ -158,7 +181,7 @@ impl Macros {
     /// A digest of all that a condition can learn about `names` here.
     pub fn digest(&self, names: &[Name]) -> u64 {
         let mut hasher = FxHasher::default();
-        self.lacking.hash(&mut hasher);
+        self.undefined().hash(&mut hasher);
         for (index, name) in names.iter().enumerate() {
             self.blurred.contains(name).hash(&mut hasher);
             self.history(name).for_each(|definition| (index, definition).hash(&mut hasher));

@@ -21,8 +21,11 @@ use crate::{Code, Compiler, Configuration, Product};
 const MAX_INCLUDE_DEPTH: usize = 128;
 /// How often a guarded header is read for one file, because more builds include it than before.
 const MAX_GUARDED_VISITS: u8 = 3;
-/// How often any other header is. After that, the macros that it may change are unknown.
+/// How often any other header is, and one with many directives. After that, the macros that it may
+/// change are unknown.
 const MAX_VISITS: u8 = 16;
+const MAX_LONG_VISITS: u8 = 3;
+const MIN_LONG_LEN: usize = 128;
 /// A header with this many directives, or an eighth as many includes, is read apart and shared.
 const MIN_LAYER_LEN: usize = 512;
 /// The most such headers in one unit, and the most readings that are kept of each.
@@ -59,9 +62,9 @@ pub struct Surroundings<'s> {
     pub chain: &'s [Inclusion],
 }
 
-/// Reads the file with all that comes before it. The version macros that are `lacking` are undefined
-/// until a header defines them. The file's own visit is the last.
-pub fn read(surroundings: Surroundings, lacking: VersionMacros) -> (Macros, State) {
+/// Reads the file with all that comes before it. Version macros are undefined until a header defines
+/// them, but for the compiler's and those that are `assumed`. The file's own visit is the last.
+pub fn read(surroundings: Surroundings, assumed: VersionMacros) -> (Macros, State) {
     let Surroundings { code, configuration, files, chain, compiler, .. } = surroundings;
     let directory = files.directory_of(code.path());
     let links = chain.iter().map(|link| link.includer.code.clone());
@@ -70,7 +73,12 @@ pub fn read(surroundings: Surroundings, lacking: VersionMacros) -> (Macros, Stat
         compiler,
         directory.root().as_os_str(),
     ));
-    let mut reader = Reader::new(surroundings, lacking, setting, directory.is_in_bundle);
+    let lacking = match compiler {
+        Compiler::OpenCl | Compiler::NvccOrNvrtc => VersionMacros::NONE,
+        _ => VersionMacros::ALL - VersionMacros::of_compiler(compiler),
+    };
+    let macros = Macros::new(surroundings.live, compiler, lacking, assumed);
+    let mut reader = Reader::new(surroundings, macros, setting, directory.is_in_bundle);
     reader.being_read = links.chain([code.clone()]).collect();
     reader.floor = reader.being_read.len();
     reader.state.outside.version_macros = VersionMacros::of_compiler(compiler);
@@ -124,11 +132,10 @@ struct Conditional {
 impl<'s> Reader<'s> {
     fn new(
         surroundings: Surroundings<'s>,
-        lacking: VersionMacros,
+        macros: Macros,
         setting: u64,
         is_in_bundle: bool,
     ) -> Self {
-        let macros = Macros::new(surroundings.live, surroundings.compiler, lacking);
         let (state, being_read) = Default::default();
         Self {
             macros,
@@ -352,11 +359,13 @@ impl<'s> Reader<'s> {
         };
         let reach = seen.reach.or(self.macros.branches[branch].reach);
         let is_wider = reach != seen.reach && seen.count < MAX_GUARDED_VISITS;
-        if seen.is_open || seen.count > MAX_VISITS || !(is_repeatable || is_wider) {
+        let is_long = code.outline().entries.len() >= MIN_LONG_LEN;
+        let limit = if is_long { MAX_LONG_VISITS } else { MAX_VISITS };
+        if seen.is_open || seen.count > limit || !(is_repeatable || is_wider) {
             return false;
         }
         (seen.reach, seen.count) = (reach, seen.count + 1);
-        seen.is_open = seen.count <= MAX_VISITS;
+        seen.is_open = seen.count <= limit;
         // It may yet be read any number of times, through any of its arms.
         for entry in code.outline().entries.iter().filter(|_| !seen.is_open) {
             if let Item::Define(name, definition) = &entry.item
@@ -383,7 +392,7 @@ impl<'s> Reader<'s> {
             self.setting,
             live,
             configuration.include.digest,
-            self.macros.lacking,
+            (self.macros.lacking, self.macros.assumed),
         ));
         let readings = caches.layers.get(&key, Arc::default);
         let mut readings = readings.lock().unwrap_or_else(PoisonError::into_inner);
@@ -428,8 +437,9 @@ impl<'s> Reader<'s> {
         place: Place,
         given: &[(Name, Vec<Definition>)],
     ) -> Layer {
-        let mut reader =
-            Reader::new(self.surroundings, self.macros.lacking, self.setting, self.is_in_bundle);
+        let Macros { compiler, lacking, assumed, .. } = self.macros;
+        let macros = Macros::new(self.surroundings.live, compiler, lacking, assumed);
+        let mut reader = Reader::new(self.surroundings, macros, self.setting, self.is_in_bundle);
         for (name, history) in given {
             history.iter().rev().for_each(|&definition| reader.macros.give(name, definition));
         }

@@ -47,48 +47,38 @@ impl<'u> Unit<'u> {
         shown: impl FnOnce() -> (ApiSet, bool),
     ) -> Self {
         let Surroundings { code, files, compiler, chain, .. } = surroundings;
-        let lacking = match compiler {
-            Compiler::OpenCl | Compiler::NvccOrNvrtc => VersionMacros::NONE,
-            _ => VersionMacros::ALL - VersionMacros::of_compiler(compiler),
-        };
-        let unit = Self::read(surroundings, context, lacking);
+        // What comes before a header that stands alone is unknown.
+        if !is_source(chain.first().map_or(code.path(), |link| link.includer.code.path())) {
+            return Self::read(surroundings, context, VersionMacros::ALL);
+        }
+        let unit = Self::read(surroundings, context, VersionMacros::NONE);
         let missed = unit.missed_version_macros();
         if missed.is_empty() {
             return unit;
         }
-        // What comes before a header that stands alone is unknown.
-        let mut assumed = VersionMacros::ALL;
-        if is_source(chain.first().map_or(code.path(), |link| link.includer.code.path())) {
-            let ((calls, has_device_code), habits) = (shown(), files.habits_of(code.path()));
-            // A macro must come from out of sight if the declarations that the file uses do.
-            let has_header = unit.state.outside.has_vendor_header || compiler == Compiler::Nvcc;
-            assumed = match habits.adds_version_macros {
-                true => VersionMacros::OF_HEADERS,
-                false if has_header => VersionMacros::of_apis(calls) & unit.macros.lacking,
-                false => VersionMacros::OF_HEADERS & unit.macros.lacking,
-            };
-            if habits.gives_nvcc_host_code || has_device_code {
-                assumed = assumed | VersionMacros::of_compiler(Compiler::Nvcc);
-            }
+        let ((calls, has_device_code), habits) = (shown(), files.habits_of(code.path()));
+        // A macro must come from out of sight if the declarations that the file uses do.
+        let has_header = unit.state.outside.has_vendor_header || compiler == Compiler::Nvcc;
+        let mut assumed = match habits.adds_version_macros {
+            true => VersionMacros::OF_HEADERS,
+            false if has_header => VersionMacros::of_apis(calls) & unit.macros.lacking,
+            false => VersionMacros::OF_HEADERS & unit.macros.lacking,
+        };
+        if habits.gives_nvcc_host_code || has_device_code {
+            assumed = assumed | VersionMacros::of_compiler(Compiler::Nvcc);
         }
-        match missed.meets(assumed) {
-            true => Self {
-                assumed: missed & assumed,
-                ..Self::read(surroundings, context, lacking - assumed)
-            },
-            false => unit,
-        }
+        if missed.meets(assumed) { Self::read(surroundings, context, assumed) } else { unit }
     }
 
-    /// Preprocesses the file. The version macros that are `lacking` need their headers.
+    /// Preprocesses the file. The version macros that are not `assumed` need their headers.
     pub(crate) fn read(
         surroundings: Surroundings<'_>,
         (builds, files): (&'u Builds, &'u Files),
-        lacking: VersionMacros,
+        assumed: VersionMacros,
     ) -> Self {
-        let (macros, state) = reader::read(surroundings, lacking);
-        let mut unit =
-            Self { macros, state, builds, files, opencl: None, assumed: VersionMacros::NONE };
+        let (macros, state) = reader::read(surroundings, assumed);
+        let assumed = state.outside.missed & assumed;
+        let mut unit = Self { macros, state, builds, files, opencl: None, assumed };
         if let Some(index) = (surroundings.live & builds.of(Product::OpenCl)).first() {
             let mut names = Role::OpenClTarget.names().iter();
             let number =
@@ -131,7 +121,7 @@ impl<'u> Unit<'u> {
 
     /// The version macros that a condition tests where nothing has defined them.
     pub fn missed_version_macros(&self) -> VersionMacros {
-        self.state.outside.missed
+        self.state.outside.missed - self.assumed
     }
 
     /// The version macros that its compiler or one of the catalog's headers defines.
