@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use warplight_catalog::{ApiSet, Entry};
@@ -93,7 +94,8 @@ impl<'c, 'm> Context<'c, 'm> {
     /// A label at `location`, which may be in another file.
     pub fn label(&self, Location { path, text, span }: &Location, message: String) -> Label {
         let label = Label::new(span.clone(), message);
-        match **path == *self.model.code().path() && **text == **self.model.code().text() {
+        let own = self.model.code();
+match Arc::ptr_eq(text, own.text()) || **path == *own.path() && text == own.text() {
             true => label,
             false => label.in_file(LabelFile { path: path.to_path_buf(), text: text.clone() }),
         }

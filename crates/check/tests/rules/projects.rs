@@ -159,3 +159,12 @@ fn a_hint_names_a_macro_that_the_file_has_or_else_its_header() {
     let kernel = "k = '''__global__ void k() { double4_32a v; }'''";
     assert!(help("a.py", kernel).contains("#if __CUDACC_VER_MAJOR__"));
 }
+
+#[test]
+fn one_plain_includer_among_many_guarded_ones_makes_an_error() {
+    let guarded = "#ifdef WITH_A\n#include \"a.h\"\n#endif";
+    let names: Vec<_> = (0..40).map(|index| format!("{index}.cu")).collect();
+    let mut others: Vec<_> = names.iter().map(|name| (&**name, guarded)).collect();
+    others.push(("z.cu", "#include \"a.h\""));
+    check_among(&others, "a.h", "", "int a = «error:cudaThreadExit»();");
+}

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::Project;
 use super::search::{Files, Header};
 use crate::code::{Code, is_source};
 use crate::configuration::SearchPath;
-use crate::outline::{Hidden, Include};
+use crate::outline::{Guard, Hidden, Include};
 
 /// The most steps that are taken from a header towards the sources that include it.
 const MAX_STEPS: usize = 1024;
@@ -21,6 +21,17 @@ pub struct Inclusion {
     pub(crate) includer: Arc<Header>,
     /// Its index among the entries of the includer's outline.
     pub(crate) entry: usize,
+}
+
+impl Inclusion {
+    /// Whether it is under no `#if` but its file's include guard.
+    fn is_unguarded(&self) -> bool {
+        let outline = self.includer.code.outline();
+        match outline.entries[self.entry].arm {
+            Some(0) => matches!(outline.guard(), Guard::Macro(_)),
+            arm => arm.is_none(),
+        }
+    }
 }
 
 impl Files {
@@ -64,8 +75,31 @@ impl Files {
         })
     }
 
+    /// The chains that no `#if` guards come first, since they say the most.
     pub fn visit_chains(
         &self,
+        path: &Path,
+        include: &SearchPath,
+        mut visit: impl FnMut(&[Inclusion]) -> bool,
+    ) -> bool {
+        let key = |link: &Inclusion| (Arc::as_ptr(&link.includer), link.entry);
+        let (mut entered, mut visited, mut goes_on) = (FxHashSet::default(), Vec::new(), true);
+        let is_plain = |link: &Inclusion| link.is_unguarded() && entered.insert(key(link).0);
+        self.visit_chains_of(is_plain, path, include, |chain| {
+            visited.push(Vec::from_iter(chain.iter().map(key)));
+            goes_on = visit(chain);
+            goes_on
+        });
+        let visit_rest = |chain: &[Inclusion]| {
+            visited.contains(&chain.iter().map(key).collect()) || visit(chain)
+        };
+        goes_on && self.visit_chains_of(|_| true, path, include, visit_rest)
+    }
+
+    /// Visits the chains whose links are all `wanted`.
+    fn visit_chains_of(
+        &self,
+        mut wanted: impl FnMut(&Inclusion) -> bool,
         path: &Path,
         include: &SearchPath,
         mut visit: impl FnMut(&[Inclusion]) -> bool,
@@ -85,8 +119,10 @@ impl Files {
                 || chain.first().is_some_and(|link| is_source(link.includer.code.path()));
             if let Some(link) = (!is_top).then(|| others.find(is_new)).flatten() {
                 *is_included = true;
-                pending.push((inclusions_of(link.includer.code.path()), false));
-                chain.insert(0, link);
+                if wanted(&link) {
+                    pending.push((inclusions_of(link.includer.code.path()), false));
+                    chain.insert(0, link);
+                }
                 continue;
             }
             if !*is_included && !chain.is_empty() && !visit(&chain) {

@@ -11,7 +11,7 @@ use super::{Verdict, verdicts};
 use crate::{process, tools, workspace};
 
 const MACROS: [&str; 3] = ["CUDA_VERSION", "CUDART_VERSION", "__CUDACC_VER_MAJOR__"];
-const HEADERS: &str = "stdio.h cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h \
+const HEADERS: &str = "cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h cuda_bf16.h \
                        cuComplex.h driver_types.h vector_types.h library_types.h cudaTypedefs.h";
 
 pub fn run(warplight: &Path) -> Result<()> {
@@ -20,18 +20,17 @@ pub fn run(warplight: &Path) -> Result<()> {
     let cases: Vec<_> =
         HEADERS.split(' ').flat_map(|header| [(header, "a.cpp"), (header, "a.cu")]).collect();
     let judge = |&(header, name): &(&str, &str)| {
-        let mut lines = vec![format!("#include <{header}>")];
-        for name in MACROS {
-            let fault = format!("int no_{name} = cudaThreadExit();");
-            lines.extend([format!("#if {name} < 11"), fault, "#endif".into()]);
-        }
-        let kept = preprocessed(&toolkit, name, &lines.join("\n"))?;
-        let verdicts = verdicts(warplight, name, &lines, "--cuda 13.5")?;
-        let compare = |(index, it): (usize, &&str)| {
-            let is_missing = kept.contains(&format!("no_{it}"));
-            (format!("{it} in {name} with {header}"), is_missing, verdicts[2 + 3 * index])
+        let include = format!("#include <{header}>");
+        let marks = MACROS.map(|it| format!("\n#if {it} < 11\nint no_{it};\n#endif"));
+        let kept = preprocessed(&toolkit, name, &(include.clone() + &marks.concat()))?;
+        let compare = |it: &&str| {
+            // A call would show that the runtime's header comes from somewhere, and a header does not.
+            let fault = "#include <texture_fetch_functions.h>".into();
+            let lines = [include.clone(), format!("#if {it} < 11"), fault, "#endif".into()];
+            let verdict = verdicts(warplight, name, &lines, "--cuda 13.5")?[2];
+            Ok((format!("{it} in {name} with {header}"), kept.contains(&format!("no_{it}")), verdict))
         };
-        Ok(MACROS.iter().enumerate().map(compare).collect::<Vec<_>>())
+        MACROS.iter().map(compare).collect::<Result<Vec<_>>>()
     };
     let all = cases.par_iter().map(judge).collect::<Result<Vec<_>>>()?.concat();
     let such_that = |test: fn(bool, Verdict) -> bool| {
