@@ -1,4 +1,4 @@
-//! One checker for each profile, where files differ in theirs.
+//! A checker for each profile, where files differ in theirs.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 use crate::availability::Availabilities;
 use crate::{Checker, Profile};
 
-/// Makes each profile's [`Checker`] once. Threads may share one.
+/// The most checkers that are kept. In a large build, each file may have its own macros.
+const MAX_KEPT: usize = 256;
+
+/// Keeps the [`Checker`]s of recent profiles. Threads may share one.
 #[derive(Default)]
 pub struct Checkers(Mutex<Made>);
 
@@ -38,6 +41,9 @@ impl Checkers {
             .entry(targets)
             .or_insert_with(|| Availabilities::new(profile.builds().into()).into());
         let checker = Arc::new(Checker::sharing(profile.clone(), shared.clone()));
+        if made.by_profile.len() == MAX_KEPT {
+            made.by_profile.clear();
+        }
         made.by_profile.insert(profile.clone(), checker.clone());
         checker
     }

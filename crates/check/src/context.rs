@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use warplight_catalog::{ApiSet, Entry};
-use warplight_semantics::{BuildSet, Location, Model, Need, Reach, Step, Usage, Used};
+use warplight_semantics::{BuildSet, Location, Model, Need, Reach, Step, Usage, Used, is_source};
 use warplight_structure::{Kind, Node};
 
 use crate::finding::Failure;
@@ -77,6 +77,7 @@ impl<'c, 'm> Context<'c, 'm> {
                 Some((_, Used::Unseen)) => (Reach::certain(wanted).doubted(), Vec::new(), false),
             };
         let failing = Some(wanted & used.possible).filter(|failing| !failing.is_empty())?;
+        let code = self.model.code();
         Some(Failure {
             builds: self.model.builds(),
             span,
@@ -84,7 +85,7 @@ impl<'c, 'm> Context<'c, 'm> {
             compiled: guards.possible,
             is_certain: failing.meets(guards.certain & used.certain),
             if_compiled: failing & used.certain,
-            is_used,
+            is_spare: !is_used && !is_source(code.path()) && code.holes().is_none(),
             is_fallback: false,
             entry: None,
             labels: steps.iter().map(|step| self.label_of(step)).collect(),
@@ -95,7 +96,7 @@ impl<'c, 'm> Context<'c, 'm> {
     pub fn label(&self, Location { path, text, span }: &Location, message: String) -> Label {
         let label = Label::new(span.clone(), message);
         let own = self.model.code();
-match Arc::ptr_eq(text, own.text()) || **path == *own.path() && text == own.text() {
+        match Arc::ptr_eq(text, own.text()) || **path == *own.path() && text == own.text() {
             true => label,
             false => label.in_file(LabelFile { path: path.to_path_buf(), text: text.clone() }),
         }

@@ -22,8 +22,9 @@ pub struct Failure<'f> {
     pub is_certain: bool,
     /// Those of the `failing` builds that only an `#if` may keep from it.
     pub if_compiled: BuildSet,
-    /// Whether anything in sight uses the macro, template or device function that it is in.
-    pub is_used: bool,
+    /// Whether it is in a header's macro, template or device function that nothing in sight uses. A
+    /// library has those for every GPU, and a build takes only the ones that it needs.
+    pub is_spare: bool,
     /// Whether its guards may keep out the newest version, so that an old name may be there on purpose.
     pub is_fallback: bool,
     /// The catalog's name at fault, which the project may have its own of.

@@ -119,6 +119,13 @@ pub struct Parts {
     pub digest: u64,
 }
 
+impl Include {
+    /// Whether it is `<vector>` or its like, which is never the project's.
+    pub fn is_standard(&self) -> bool {
+        !self.is_quoted && !self.name.contains(['.', '/'])
+    }
+}
+
 impl Outline {
     pub fn new(path: &Arc<Path>, text: &Arc<[u8]>) -> Self {
         let mut outline = Self::default();

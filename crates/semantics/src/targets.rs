@@ -1,7 +1,9 @@
 //! What a program is built for: versions of products, GPUs, and the macros of the command line.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use warplight_catalog::{Api, ParseError, Toolkit, Version};
 
@@ -114,10 +116,9 @@ pub struct Architecture {
 impl Architecture {
     /// Every architecture, lowest first.
     pub fn all() -> Vec<Self> {
-        let mut all: Vec<Self> = Toolkit::all().flat_map(Self::of).collect();
-        all.sort();
-        all.dedup();
-        all
+        static ALL: LazyLock<BTreeSet<Architecture>> =
+            LazyLock::new(|| Toolkit::all().flat_map(Architecture::of).collect());
+        ALL.iter().copied().collect()
     }
 
     /// Those that `toolkit` builds for, lowest first.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use warplight_catalog::ptx::Support;
 use warplight_catalog::{Api, ApiSet};
 use warplight_ptx::{Event, Module, Place, Problem, Role, Span, Unit};
-use warplight_semantics::{BuildSet, Code, Model, Need, Pass, Product, is_source};
+use warplight_semantics::{BuildSet, Code, Model, Need, Pass, Product};
 use warplight_structure::{Kind, Node, is_upper_case};
 use warplight_syntax::{Embedded, Language};
 
@@ -79,11 +79,8 @@ pub fn check(fault: &Fault, context: &Context) -> Option<Finding> {
     }
     let failure = context.failure(diagnostic.span.clone(), node, fault.builds, Need::Emitted)?;
     if let Some(feature) = &fault.feature {
-        // A library's headers have functions for every GPU, and a build takes only those that it calls.
-        let is_spare =
-            !failure.is_used && !is_source(model.code().path()) && model.code().holes().is_none();
         (diagnostic.message, diagnostic.help) =
-            gates::describe(feature, &failure).filter(|_| !is_spare)?;
+            gates::describe(feature, &failure).filter(|_| !failure.is_spare)?;
     }
     Some(failure.report(diagnostic))
 }

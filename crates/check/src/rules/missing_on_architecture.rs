@@ -31,6 +31,9 @@ pub fn check(place: &Use) -> Option<Finding> {
     // A template may be meant only for the newer GPUs.
     let failure = place
         .failure_if(builds, if range.from.is_some() { Need::Instantiated } else { Need::Read })?;
+    if failure.is_spare && range.from.is_some() {
+        return None;
+    }
     let (name, gpus) = (place.entry().qualified_name(), failure.architectures());
     let lacking = failure.describe_architectures("any architecture");
     let error = |message| failure.error(Rule::MissingOnArchitecture, message);

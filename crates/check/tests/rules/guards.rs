@@ -100,3 +100,10 @@ fn a_macro_that_is_popped_is_as_it_was_pushed() {
     check_guard("", &format!("#define A 0\n{changed}#if A"), ["-", "error"]);
     check("a.cu", "", &format!("{changed}#if A\nint a = «warning:cudaThreadExit»();\n#endif"));
 }
+
+#[test]
+fn has_include_may_be_wrapped_in_a_macro() {
+    let wrapper = "#define MY_HAS_INCLUDE(name) __has_include(name)\n";
+    let code = format!("{wrapper}#if MY_HAS_INCLUDE(<cuda_fp8.h>)\n#include <cuda_fp8.h>\n#endif");
+    check("a.cu", "cuda=11.7..", &code);
+}

@@ -168,3 +168,19 @@ fn one_plain_includer_among_many_guarded_ones_makes_an_error() {
     others.push(("z.cu", "#include \"a.h\""));
     check_among(&others, "a.h", "", "int a = «error:cudaThreadExit»();");
 }
+
+#[test]
+fn a_standard_header_is_not_the_projects_of_that_name() {
+    let others = [
+        ("lib/vector", "#include \"a.h\""),
+        ("b.cu", "#ifdef WITH_B\n#include <vector>\n#endif"),
+        ("c.h", "#include <lib/vector>"),
+    ];
+    check_among(&others, "lib/a.h", "", "int a = «error:cudaThreadExit»();");
+}
+
+#[test]
+fn an_include_that_is_commented_out_does_not_hide_a_header() {
+    let others = [("a.cu", "#if 0\n#include \"a.h\"\n#endif\n#include CHOSEN_HEADER")];
+    check_among(&others, "a.h", "", "int a = «error:cudaThreadExit»();");
+}

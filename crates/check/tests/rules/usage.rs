@@ -57,7 +57,11 @@ fn what_no_kernel_is_known_to_reach_is_a_warning() {
 
 #[test]
 fn what_only_newer_gpus_reach_is_left_alone() {
-    for call in ["\n#if __CUDA_ARCH__ >= 800\nf();\n#endif\n", "if (__CUDA_ARCH__ >= 800) f();"] {
+    for call in [
+        "\n#if __CUDA_ARCH__ >= 800\nf();\n#endif\n",
+        "if (__CUDA_ARCH__ >= 800) f();",
+        "NV_IF_TARGET(NV_PROVIDES_SM_80, (f();))",
+    ] {
         let callers = format!("__device__ void g() {{ {call} }} __global__ void k() {{ g(); }}");
         check_wait("-", &format!("__device__ void f() {{ WAIT }} {callers}"));
     }

@@ -9,7 +9,8 @@ use super::project::Project;
 use super::search::{Files, Header};
 use crate::code::{Code, is_source};
 use crate::configuration::SearchPath;
-use crate::outline::{Guard, Hidden, Include};
+use crate::outline::{Condition, Guard, Hidden, Include, Item};
+use crate::pieces::pieces;
 
 /// The most steps that are taken from a header towards the sources that include it.
 const MAX_STEPS: usize = 1024;
@@ -24,6 +25,18 @@ pub struct Inclusion {
 }
 
 impl Inclusion {
+    /// Whether it is under `#if 0`. Such a header may well be included in another way, as by a macro.
+    fn is_commented_out(&self) -> bool {
+        let (code, entries) = (&self.includer.code, &self.includer.code.outline().entries);
+        entries[self.entry].arm.is_some_and(|arm| match &entries[arm as usize].item {
+            Item::If { condition: Condition::Expression(span), .. } => {
+                let mut words = pieces(code.text(), span.clone()).map(|it| &code.text()[it]);
+                matches!((words.next(), words.next()), (Some(b"0" | b"false"), None))
+            }
+            _ => false,
+        })
+    }
+
     /// Whether it is under no `#if` but its file's include guard.
     fn is_unguarded(&self) -> bool {
         let outline = self.includer.code.outline();
@@ -65,13 +78,12 @@ impl Files {
                 Path::new(&*wanted.name).file_name() == path.file_name()
                     && match self.find(directory, wanted, include) {
                         Some(found) => found.code.path() == path,
-                        None => path.ends_with(&*wanted.name),
+                        None => !wanted.is_standard() && path.ends_with(&*wanted.name),
                     }
             };
             let entries = includer.code.outline().includes().filter(is_of_path);
-            Vec::from_iter(
-                entries.map(|(entry, _)| Inclusion { includer: includer.clone(), entry }),
-            )
+            let all = entries.map(|(entry, _)| Inclusion { includer: includer.clone(), entry });
+            Vec::from_iter(all.filter(|inclusion| !inclusion.is_commented_out()))
         })
     }
 

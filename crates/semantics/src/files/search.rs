@@ -187,8 +187,7 @@ impl Files {
             }
         }
         directory.found.get(wanted, || {
-            // `<vector>` and its like are never the project's.
-            if !is_quoted && !name.contains(['.', '/']) {
+            if wanted.is_standard() {
                 return None;
             }
             let anywhere = || self.read(self.nearest(directory, name, |_| true)?);

@@ -286,6 +286,9 @@ impl<'u, 'm> Usage<'u, 'm> {
                 }
                 let (around, user) = match need {
                     _ if node.is_declared_name() => (model.everywhere(), None),
+                    Need::Instantiated | Need::Emitted if model.is_chosen_by_target(node) => {
+                        (Reach::NOWHERE, None)
+                    }
                     need => place(model, index, node, need)?,
                 };
                 let kernel = node

@@ -40,7 +40,7 @@ impl Atom {
     pub fn all<'p>(pieces: impl Iterator<Item = &'p [u8]>) -> Vec<Self> {
         let (mut pieces, mut atoms) = (pieces.peekable(), Vec::new());
         while let Some(piece) = pieces.next() {
-            let is_operand = matches!(&atoms[..], [.., Self::Name(name), Self::Sign(b"(")] if name.starts_with("__has_include"));
+            let is_operand = matches!(&atoms[..], [.., Self::Name(name), Self::Sign(b"(")] if name.starts_with("__has_include") || name.ends_with("HAS_INCLUDE"));
             atoms.push(match piece {
                 b"<" if is_operand => {
                     let parts: Vec<&[u8]> =

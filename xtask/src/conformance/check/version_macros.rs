@@ -28,7 +28,11 @@ pub fn run(warplight: &Path) -> Result<()> {
             let fault = "#include <texture_fetch_functions.h>".into();
             let lines = [include.clone(), format!("#if {it} < 11"), fault, "#endif".into()];
             let verdict = verdicts(warplight, name, &lines, "--cuda 13.5")?[2];
-            Ok((format!("{it} in {name} with {header}"), kept.contains(&format!("no_{it}")), verdict))
+            Ok((
+                format!("{it} in {name} with {header}"),
+                kept.contains(&format!("no_{it}")),
+                verdict,
+            ))
         };
         MACROS.iter().map(compare).collect::<Result<Vec<_>>>()
     };

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::env;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use warplight::Language;
@@ -124,7 +123,12 @@ fn are_checked_alike(first: &Path, second: &Path, project: &Project) -> bool {
     let kind = |path: &Path| {
         let settings = project.settings(path).ok()?;
         let name = (path.extension().map(ToOwned::to_owned), File::is_build_file(path));
-        Some((name, settings.dialect, Arc::as_ptr(&settings.checker), settings.fails_on_warnings))
+        Some((
+            name,
+            settings.dialect,
+            settings.checker.profile().clone(),
+            settings.fails_on_warnings,
+        ))
     };
     kind(first).is_some_and(|first| Some(first) == kind(second))
 }

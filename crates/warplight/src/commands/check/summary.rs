@@ -1,8 +1,7 @@
 //! What a run came to: findings by rule, what was skipped, and what was assumed.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use warplight::catalog::Api;
 use warplight_check::{Product, Profile, Report, Rule, Safety, Severity, Skip};
@@ -31,8 +30,6 @@ pub struct Summary {
     notes: BTreeSet<String>,
     /// Sentences on the targets for which there is no build at all.
     impossible: BTreeSet<String>,
-    /// The addresses of the checkers whose targets have been looked at.
-    checkers: HashSet<usize>,
 }
 
 /// Why a file is skipped.
@@ -69,9 +66,7 @@ impl Summary {
 
     /// Counts a file that was given to the checker.
     pub fn add(&mut self, settings: &Settings, report: &Report) {
-        if self.checkers.insert(Arc::as_ptr(&settings.checker).addr()) {
-            self.impossible.extend(settings.checker.profile().ensure_buildable().err());
-        }
+        self.impossible.extend(settings.checker.profile().ensure_buildable().err());
         self.files += usize::from(report.skipped.is_none());
         for diagnostic in &report.diagnostics {
             let counts = self.by_rule.entry(diagnostic.rule).or_default();
