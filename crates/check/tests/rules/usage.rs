@@ -28,6 +28,11 @@ fn what_a_kernel_reaches_is_an_error() {
         "template <class T> __global__ void k(T) { WAIT } void run() { k<<<1, 1>>>(1); }",
         "template <class T> __global__ void k(T) { WAIT } template __global__ void k<int>(int);",
         "#define DEVICE static __device__\nDEVICE void f() { WAIT } __global__ void k() { f(); }",
+        "struct Wait { __device__ void operator()() { WAIT } }; __global__ void k() { Wait f; f(); }",
+        "template <class T> struct Wait { __device__ void operator()(T) { WAIT } };\n\
+         __global__ void k() { Wait<int>{}(1); }",
+        "struct Own { __device__ Own() { WAIT } }; __global__ void k() { Own s; }",
+        "struct Own { __device__ Own(int, int) { WAIT } }; __global__ void k(int n) { Own s(n, n + 1); }",
         "__device__ void f(int n) { if (n) f(n - 1); WAIT } __global__ void k(int n) { f(n); }",
     ] {
         check_wait("error", code);
@@ -40,6 +45,9 @@ fn what_no_kernel_is_known_to_reach_is_a_warning() {
         "__device__ void f() { WAIT }",
         "__device__ void f() { WAIT } __device__ void g() { f(); }",
         "template <class T> __global__ void k(T) { WAIT }",
+        "struct Wait { __device__ void operator()() { WAIT } }; __global__ void k() { Wait f; }",
+        "struct Own { __device__ Own() { WAIT } }; __global__ void k(Own *p, Own a) { Own &r = *p; Own *q; Own c = a; }",
+        "struct Own { __device__ Own() { WAIT } __device__ Own(int) {} }; __global__ void k() { Own s(1); }",
         "__device__ void f(int) { WAIT } __device__ void f(float) {} __global__ void k() { f(1.f); }",
         "namespace a { __device__ void f() { WAIT } } namespace b { __device__ void f() {} }\n\
          __global__ void k() { b::f(); }",

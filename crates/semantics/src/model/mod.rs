@@ -8,6 +8,7 @@ mod flow;
 mod names;
 mod query;
 mod shims;
+mod sites;
 mod spaces;
 mod types;
 mod usage;

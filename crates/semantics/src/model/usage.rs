@@ -3,7 +3,7 @@
 //! A macro counts where it is expanded, a template where it is instantiated, and a device function
 //! where a kernel calls it. A use is certain only if the name can mean nothing else.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -11,15 +11,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use warplight_structure::{Kind, Node};
 
-use super::expansions::Handling;
-use super::names::Symbol;
 use super::query::{Location, Model};
+use super::sites::{Definition, Site};
 use super::spaces::Space;
 use crate::{BuildSet, Code, Product, Reach, is_source};
 
-/// The most other files that are read for one file, and for one name.
+/// The most other files that are read for one file.
 const MAX_FILES: usize = 64;
-const MAX_FILES_OF_NAME: usize = 16;
 /// The most uses that are followed for one file.
 const MAX_WORK: usize = 2_000_000;
 /// The most steps of a route that are told, besides its first.
@@ -71,7 +69,8 @@ pub struct Usage<'u, 'm> {
     edges: RefCell<FxHashMap<(Vertex, usize), Edges>>,
     known: RefCell<FxHashMap<(Vertex, BuildSet), Outcome>>,
     links: RefCell<Vec<Link>>,
-    work: std::cell::Cell<usize>,
+    work: Cell<usize>,
+    has_left_files: Cell<bool>,
 }
 
 /// A function or a macro: the index of its file, the offset of its name, and what is needed of it.
@@ -111,8 +110,8 @@ struct Link {
 impl<'u, 'm> Usage<'u, 'm> {
     /// The uses of what `model`'s file defines.
     pub fn new(model: &'u Model<'m>) -> Self {
-        let (others, edges, known, links, work) = Default::default();
-        Self { own: model, others, edges, known, links, work }
+        let (others, edges, known, links, work, has_left_files) = Default::default();
+        Self { own: model, others, edges, known, links, work, has_left_files }
     }
 
     /// How `node`, one of the file's, comes to be used as far as `need` in one of `builds`.
@@ -144,6 +143,10 @@ impl<'u, 'm> Usage<'u, 'm> {
 
     /// Whether the search had to stop at one of its limits.
     pub fn is_cut_short(&self) -> bool {
+        self.is_spent() || self.has_left_files.get()
+    }
+
+    fn is_spent(&self) -> bool {
         self.work.get() >= MAX_WORK
     }
 
@@ -157,7 +160,7 @@ impl<'u, 'm> Usage<'u, 'm> {
             let is_certain = !certain.is_empty();
             let next =
                 certain.pop_front().or_else(|| doubtful.pop_front().filter(|_| fallback.is_none()));
-            let Some((vertex, before)) = next.filter(|_| !self.is_cut_short()) else { break };
+            let Some((vertex, before)) = next.filter(|_| !self.is_spent()) else { break };
             if !visited.insert(vertex) {
                 continue;
             }
@@ -192,7 +195,7 @@ impl<'u, 'm> Usage<'u, 'm> {
         }
         match fallback {
             Some((last, rest)) => self.link(&taken, last, rest, builds),
-            None if self.is_cut_short() => Outcome::Unseen,
+            None if self.is_spent() => Outcome::Unseen,
             None => {
                 let all = visited.into_iter().map(|vertex| ((vertex, builds), end));
                 self.known.borrow_mut().extend(all);
@@ -226,21 +229,17 @@ impl<'u, 'm> Usage<'u, 'm> {
 
     /// The files that may use `vertex`: its own, and if that is a header, the project's others.
     fn users_of(&self, Vertex(file, offset, _): Vertex) -> impl Iterator<Item = usize> {
+        let code = self.with(file, |model| model.code().clone());
         let others = move || {
-            let code = self.with(file, |model| model.code().clone());
-            let word =
-                code.tree().token_at(offset).map_or(&[][..], |token| &code.text()[token.span()]);
             let is_shared = !is_source(code.path()) && code.holes().is_none();
-            let all = if is_shared {
-                self.own.headers.files_mentioning(word, code.path())
-            } else {
-                Vec::new()
-            };
-            let is_user = |other: &Arc<Code>| !other.is_same_file(&code) && other.may_use(word);
-            Vec::from_iter(all.into_iter().filter(is_user).take(MAX_FILES_OF_NAME))
+            let definition = definition_at(&code, offset).filter(|_| is_shared)?;
+            let word = definition.word();
+            let all = self.own.headers.files_mentioning(word, code.path()).into_iter();
+            let users = all.filter(|other| !other.is_same_file(&code) && other.may_use(word));
+            Some(Vec::from_iter(users.take(MAX_FILES + 1)))
         };
-        let others = std::iter::once_with(others).flatten().filter_map(|code| self.index_of(code));
-        [file].into_iter().chain(others)
+        let others = std::iter::once_with(others).flatten().flatten();
+        [file].into_iter().chain(others.filter_map(|code| self.index_of(code)))
     }
 
     fn index_of(&self, code: Arc<Code>) -> Option<usize> {
@@ -248,6 +247,7 @@ impl<'u, 'm> Usage<'u, 'm> {
         let is_it = |model: &Model| model.code().is_same_file(&code);
         let known = || Some(1 + others.iter().position(|model| is_it(model))?);
         is_it(self.own).then_some(0).or_else(known).or_else(|| {
+            self.has_left_files.update(|before| before || others.len() == MAX_FILES);
             (others.len() < MAX_FILES).then(|| {
                 others.push(self.own.sibling(code).into());
                 others.len()
@@ -267,23 +267,11 @@ impl<'u, 'm> Usage<'u, 'm> {
         }
         let Vertex(file, offset, need) = vertex;
         let code = self.with(file, |model| model.code().clone());
-        let definition = code.tree().node_at(offset).and_then(holder_of);
         let edges: Edges = self.with(index, |model| {
-            let mut uses = definition
-                .into_iter()
-                .flat_map(|it| model.tree().occurrences(it.word()))
-                .peekable();
-            let is_hip = index > 0 && uses.peek().is_some() && model.is_hip();
-            let edge = |token: warplight_syntax::Token| {
-                let node = model.tree().node_at(token.span().start)?;
-                // Names mean nothing in code that no build compiles.
-                let (kind, mut reach) = match model.unit().reach(token.span().start) {
-                    Reach::NOWHERE if node != definition? => (Kind::Name, Reach::NOWHERE),
-                    _ => use_at(model, node, token.span().start, (&code, definition?))?,
-                };
-                if is_hip {
-                    reach = reach.and_not(Reach::certain(model.builds().of(Product::Cuda)));
-                }
+            let sites = definition_at(&code, offset).map_or(Vec::new(), |it| model.sites(it));
+            let is_hip = index > 0 && !sites.is_empty() && model.is_hip();
+            let cuda = Reach::certain(model.builds().of(Product::Cuda));
+            let edge = |Site { node, span, kind, reach }| {
                 let (around, user) = match need {
                     _ if node.is_declared_name() => (model.everywhere(), None),
                     Need::Instantiated | Need::Emitted if model.is_chosen_by_target(node) => {
@@ -291,21 +279,14 @@ impl<'u, 'm> Usage<'u, 'm> {
                     }
                     need => place(model, index, node, need)?,
                 };
-                let kernel = node
-                    .function()
-                    .filter(|_| user.is_none() && need == Need::Emitted)
-                    .and_then(Node::token);
-                let location =
-                    Location { span: token.span(), ..model.location(model.tree().root())? };
-                let reach = reach.and(around).and(model.unit().reach(token.span().start));
-                Some(Edge {
-                    step: Step { location, kind },
-                    reach,
-                    user,
-                    kernel: kernel.map(|name| (index, name.span().start)),
-                })
+                let kernel = node.function().filter(|_| user.is_none() && need == Need::Emitted);
+                let kernel = kernel.and_then(Node::token).map(|name| (index, name.span().start));
+                let reach = reach.and(around).and(model.unit().reach(span.start));
+                let reach = if is_hip { reach.and_not(cuda) } else { reach };
+                let location = Location { span, ..model.location(model.tree().root())? };
+                Some(Edge { step: Step { location, kind }, reach, user, kernel })
             };
-            uses.filter_map(edge).collect()
+            sites.into_iter().filter_map(edge).collect()
         });
         self.edges.borrow_mut().insert((vertex, index), edges.clone());
         edges
@@ -320,6 +301,10 @@ impl<'u, 'm> Usage<'u, 'm> {
             .map(|edge| edge.step);
         steps.find(|step| step.kind == Kind::Launch)
     }
+}
+
+fn definition_at(code: &Code, offset: usize) -> Option<Definition<'_>> {
+    Some(Definition { code, node: holder_of(code.tree().node_at(offset)?)? })
 }
 
 /// The macro or function that `node` is in.
@@ -357,87 +342,4 @@ fn place(model: &Model, file: usize, node: Node, need: Need) -> Option<(Reach, O
         Some(function) if is_settled(function) => (reach, None),
         _ => (reach, Some(vertex(need)?)),
     })
-}
-
-/// How the word at `offset`, which is in `node`, uses `definition` of `code`, and in which builds.
-fn use_at(
-    model: &Model,
-    node: Node,
-    offset: usize,
-    (code, definition): (&Code, Node),
-) -> Option<(Kind, Reach)> {
-    let all = model.everywhere();
-    let is_its = |location: &Location| {
-        // The two may have different edits, so the count of namesakes before it tells it apart.
-        let rank = |text: &[u8], offset: usize| {
-            memchr::memmem::find_iter(&text[..offset], definition.word()).count()
-        };
-        let own = definition.token().map_or(0, |token| token.span().start);
-        location.path.as_os_str() == code.path().as_os_str()
-            && match location.text.len() == code.text().len() {
-                true => location.span.start == own,
-                false => rank(&location.text, location.span.start) == rank(code.text(), own),
-            }
-    };
-    let in_argument = || match model.handling(node) {
-        Handling::NotCompiled => None,
-        _ => Some(all),
-    };
-    if definition.is(Kind::Macro) {
-        let position = if node.top().is(Kind::Macro) { model.code().text().len() } else { offset };
-        let meanings = model.unit().meanings_at(definition.word(), position).into_iter();
-        let mut meanings = meanings.filter(|(it, _)| {
-            is_its(&Location {
-                path: it.path.clone(),
-                text: it.text.clone(),
-                span: it.name.clone(),
-            })
-        });
-        let is_called = model.code().text()[offset + definition.word().len()..]
-            .trim_ascii_start()
-            .starts_with(b"(");
-        let is_use = !node.is(Kind::Macro) && (is_called || definition.parameters().is_none());
-        return Some((Kind::Macro, meanings.next().filter(|_| is_use)?.1.and(in_argument()?)));
-    }
-    let is_instantiation = || {
-        node.ancestors().nth(3).is_some_and(|outer| {
-            outer.is(Kind::Template)
-                && outer.parameters().is_none()
-                && !outer.text().starts_with(b"extern")
-        })
-    };
-    if !node.is(Kind::Name) || node.is_declared_name() && !is_instantiation() {
-        return None;
-    }
-    let call = node.call();
-    let fits = |declarator: &Node| {
-        let (Some(call), Some(parameters)) = (call, declarator.parameters()) else { return true };
-        let is_open = |node: Node| node.text().windows(3).any(|part| part == b"...");
-        let is_needed = |parameter: &Node| {
-            parameter.last().is_none_or(|it| it.child(Kind::Initializer).is_none())
-        };
-        let count = call.arguments().count();
-        is_open(call)
-            || parameters.clone().any(is_open)
-            || count <= parameters.clone().count()
-                && (declarator.declaration().is_some_and(|it| it.is(Kind::Function))
-                    || parameters.filter(is_needed).count() <= count)
-    };
-    let declared = model
-        .resolve(node)
-        .into_iter()
-        .filter_map(|symbol| if let Symbol::Declared(node) = symbol { Some(node) } else { None });
-    let is_defined = |declarator: &Node| {
-        declarator.declaration().is_some_and(|declaration| declaration.is(Kind::Function))
-    };
-    let (definitions, prototypes): (Vec<Node>, Vec<Node>) =
-        declared.filter(fits).partition(is_defined);
-    let is_meant =
-        |declarator: &Node| model.location(*declarator).is_some_and(|location| is_its(&location));
-    let is_only = definitions.iter().all(is_meant) && prototypes.len() <= 1;
-    let reach = if is_only { all } else { all.doubted() };
-    definitions
-        .iter()
-        .any(is_meant)
-        .then_some((call.map_or(Kind::Name, Node::kind), reach.and(in_argument()?)))
 }
