@@ -7,7 +7,7 @@ use warplight_check::{Define, Product, Profile, Rule};
 
 use crate::glob::Glob;
 use crate::value::Value;
-use crate::{Error, find};
+use crate::{Error, paths};
 
 const KEYS: &[&str] = &[
     "cuda",
@@ -44,13 +44,13 @@ impl CheckTable {
     /// Whether a glob under `exclude` matches `file` or a directory that holds it.
     pub fn excludes(&self, file: &Path) -> bool {
         !self.exclude.is_empty()
-            && (find::absolute(file).strip_prefix(&self.directory))
+            && (paths::absolute(file).strip_prefix(&self.directory))
                 .is_ok_and(|relative| self.exclude.iter().any(|glob| glob.covers(relative)))
     }
 
     pub(crate) fn read(table: Value, directory: &Path) -> Result<Self, Error> {
         table.allow_only(KEYS)?;
-        let path = |text: &str| find::absolute(&directory.join(text.replace('\\', "/")));
+        let path = |text: &str| paths::absolute(&directory.join(text.replace('\\', "/")));
         let mut settings = Self { directory: directory.into(), ..Self::default() };
         let profile = &mut settings.profile;
         for value in table.entries()? {

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use warplight_check::{Architecture, Define, Profile};
 use warplight_text::{ReadError, Source};
 
-use crate::{Error, find};
+use crate::{Error, paths};
 
 /// A compilation database, as CMake, Meson and Bear write it.
 #[derive(Clone, Debug, Default)]
@@ -75,7 +75,7 @@ impl CompileCommands {
                 include: intern(&mut all_includes, include),
                 architectures,
             };
-            database.add(&find::absolute(&directory.join(file)), &options);
+            database.add(&paths::absolute(&directory.join(file)), &options);
         }
         Ok(database)
     }
@@ -88,7 +88,7 @@ impl CompileCommands {
             let mut found = file.ancestors().map(|path| self.options.get(path)).enumerate();
             found.find_map(|(distance, options)| Some((distance, options?)))
         };
-        let mut found = nearest(find::absolute(file));
+        let mut found = nearest(paths::absolute(file));
         // The build may know the file by a path without links.
         if found.is_some_and(|(distance, _)| distance > 0) {
             found = found.into_iter().chain(real().and_then(nearest)).min_by_key(|it| it.0);
@@ -191,10 +191,10 @@ fn profile(arguments: Vec<String>, directory: &Path) -> Profile {
             "-D" | "--define-macro" => profile.defines.extend(value().parse::<Define>()),
             "-U" | "--undefine-macro" => profile.defines.extend(Define::undefined(value())),
             "-I" | "--include-path" | "-iquote" => {
-                profile.include.push(find::absolute(&directory.join(value())));
+                profile.include.push(paths::absolute(&directory.join(value())));
             }
             "-include" | "--pre-include" => {
-                let (name, beside) = (value(), |name| find::absolute(&directory.join(name)));
+                let (name, beside) = (value(), |name| paths::absolute(&directory.join(name)));
                 let path = Some(beside(name)).filter(|it| it.is_file()).unwrap_or(name.into());
                 profile.defines.push(Define::included(&path.to_string_lossy()));
             }

@@ -9,8 +9,8 @@ use warplight_syntax::{Class, Dialect};
 use warplight_text::Source;
 
 use crate::languages::Languages;
-use crate::value::{Document, Value};
-use crate::{CheckTable, CompileCommands, Error, find, words};
+use crate::value::{Document, TOP_KEYS, Value};
+use crate::{CheckTable, CompileCommands, Error, paths, words};
 
 /// The name of the file.
 pub const FILE_NAME: &str = "warplight.toml";
@@ -20,8 +20,6 @@ pub const MAX_LEN: usize = 4 << 20;
 
 /// The newest version of the format. A file that states none has version 1.
 const VERSION: i64 = 1;
-
-pub(crate) const KEYS: &[&str] = &["version", "syntax", "words", "languages", "check"];
 
 /// The contents of a `warplight.toml`.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +49,7 @@ impl Config {
         let root = document.root();
         // First, as a newer file's keys would be called unknown.
         root.get("version").map(check_version).transpose()?;
-        root.allow_only(KEYS)?;
+        root.allow_only(TOP_KEYS)?;
 
         let mut config = Self { path: path.into(), ..Self::default() };
         if let Some(files) = root.get("syntax") {
@@ -66,7 +64,7 @@ impl Config {
             config.languages = Languages::read(table)?;
         }
         if let Some(table) = root.get("check") {
-            config.check = CheckTable::read(table, &find::absolute(config.directory()))?;
+            config.check = CheckTable::read(table, &paths::absolute(config.directory()))?;
         }
         Ok(config)
     }
@@ -88,7 +86,7 @@ impl Config {
         if self.languages.is_empty() {
             return None;
         }
-        let (file, directory) = (find::absolute(file), find::absolute(self.directory()));
+        let (file, directory) = (paths::absolute(file), paths::absolute(self.directory()));
         self.languages.of(file.strip_prefix(directory).ok()?)
     }
 }

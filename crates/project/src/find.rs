@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::paths::absolute;
 use crate::{Config, Error, FILE_NAME, MAX_LEN};
 
 type Found = Result<Option<Arc<Config>>, Error>;
@@ -55,19 +56,4 @@ fn load(path: &Path) -> Result<Config, Error> {
         .and_then(|file| file.take(MAX_LEN as u64 + 1).read_to_end(&mut contents))
         .map_err(|error| Error::new(path, None, error.kind()))?;
     Config::parse(path, &contents)
-}
-
-/// `path` from the root, without `..`. Links stay: a file belongs to the tree it was reached in.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let joined =
-        path.is_relative().then(|| path::absolute(Path::new(".").join(path)).ok()).flatten();
-    let path = joined.as_deref().unwrap_or(path);
-    let mut resolved = PathBuf::with_capacity(path.as_os_str().len());
-    for part in path.components() {
-        match part {
-            Component::ParentDir => _ = resolved.pop(),
-            part => resolved.push(part),
-        }
-    }
-    resolved
 }

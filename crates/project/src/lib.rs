@@ -14,6 +14,7 @@ mod excerpt;
 mod find;
 mod glob;
 mod languages;
+mod paths;
 mod project;
 mod settings;
 mod value;

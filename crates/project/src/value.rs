@@ -7,6 +7,9 @@ use toml::de::{DeTable, DeValue};
 
 use crate::Error;
 
+/// The keys above the first table, which are easily put under it.
+pub(crate) const TOP_KEYS: &[&str] = &["version", "syntax", "words", "languages", "check"];
+
 /// A parsed file.
 pub(crate) struct Document<'a> {
     path: &'a Path,
@@ -70,7 +73,7 @@ impl<'a> Value<'a> {
         };
         let key = unknown.key;
         let place = if self.key.is_empty() { String::new() } else { format!(" in [{}]", self.key) };
-        let advice = if !self.key.is_empty() && crate::config::KEYS.contains(&key) {
+        let advice = if !self.key.is_empty() && TOP_KEYS.contains(&key) {
             "it belongs above the first table".into()
         } else {
             advice(key, known)

@@ -46,8 +46,8 @@ pub fn run(warplight: &Path) -> Result<()> {
                 Verdict::Fine => !with_all[index] && !with_none[index] && !is_deprecated,
             };
             let requires = entry.requires.as_deref().unwrap_or("");
-            let is_granted =
-                ["fp64", "int64", "clang", "reserved"].iter().any(|it| requires.contains(it));
+            let is_granted = requires.ends_with(": __opencl_c_images")
+                || ["fp64", "int64", "clang", "reserved"].iter().any(|it| requires.contains(it));
             if is_right {
                 agreed += 1;
             } else if is_granted && !is_deprecated && ours[index] == Verdict::Fine {
