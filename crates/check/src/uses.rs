@@ -22,7 +22,7 @@ pub struct Use<'u, 'm> {
     pub span: Range<usize>,
     context: &'u Context<'u, 'm>,
     /// The node at `span`. A header has none.
-    node: Option<Node<'u>>,
+    pub node: Option<Node<'u>>,
     pasted: Option<Pasted<'u>>,
     handling: OnceCell<Handling>,
     arguments: OnceCell<Option<Vec<Argument>>>,
@@ -184,9 +184,15 @@ impl<'u, 'm> Use<'u, 'm> {
         let (model, entry) = (self.model, self.entry());
         let Some(node) = self.node else { return model.included_at(self.span.start).is_none() };
         let is_meant = match (self.pasted, entry.kind) {
-            (Some(Pasted { name, .. }), _) => !name.is_declared_name() && name.member().is_none() && name.qualifier().is_none(),
-            (None, EntryKind::Field) => node.member().is_some_and(|member| matches!(model.object_of(member), Type::Catalog(owner) if owner.has(entry))),
-            _ if node.qualifier().is_some() && node.token().is_some_and(|token| token.api.is_none()) => {
+            (Some(Pasted { name, .. }), _) => {
+                !name.is_declared_name() && name.member().is_none() && name.qualifier().is_none()
+            }
+            (None, EntryKind::Field) => {
+                node.member().is_some_and(|member| self.is_field_of(member))
+            }
+            _ if node.qualifier().is_some()
+                && node.token().is_some_and(|token| token.api.is_none()) =>
+            {
                 model.resolve(node).contains(&Symbol::Catalog(entry.clone()))
             }
             _ => model.is_use_of(entry, node, self.span.start) && self.is_beyond_rivals(node),
@@ -194,6 +200,12 @@ impl<'u, 'm> Use<'u, 'm> {
         is_meant
             && self.handling() != Handling::NotCompiled
             && !(self.is_handed_over() && self.handed_arguments().is_none())
+    }
+
+    /// Whether the object of `member` is of the struct that has this field.
+    fn is_field_of(&self, member: Node) -> bool {
+        matches!(self.model.object_of(member), Type::Catalog(owner) if owner.has(self.entry()))
+            && !member.first().is_some_and(|object| self.model.may_be_redeclared(object))
     }
 
     /// Whether it is safe to say that no header which is out of sight has its own of an ordinary word.

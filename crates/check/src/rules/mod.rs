@@ -19,7 +19,7 @@ use crate::uses::Use;
 use crate::{Rule, ptx};
 
 /// The rules that look at each use of a name of the catalog's with which something may be wrong.
-pub const OF_USES: [fn(&Use) -> Option<Finding>; 8] = [
+pub const OF_USES: &[fn(&Use) -> Option<Finding>] = &[
     removed_name::check,
     removed_field::check,
     too_new_name::check,

@@ -87,3 +87,16 @@ fn the_hint_holds_over_the_range() {
          where `location` is a `cudaMemLocation` with `id` and `type` set"
     );
 }
+
+#[test]
+fn an_argument_may_not_be_what_it_looks_like() {
+    check_body("cuda=13.0", "int a, b; cuCtxCreate(&c, 0, a < b, b > (a));");
+    let at = "cudaMemLocation operator\"\"_gpu(unsigned long long);";
+    check("a.cu", "cuda=13.0", &format!("{at} void f() {{ cudaMemAdvise(p, n, advice, 0_gpu); }}"));
+    let at = "enum Side { Gpu }; cudaMemLocation operator|(Side, int);";
+    check(
+        "a.cu",
+        "cuda=13.0",
+        &format!("{at} void f() {{ cudaMemAdvise(p, n, advice, Gpu | 1); }}"),
+    );
+}

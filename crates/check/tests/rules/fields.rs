@@ -62,3 +62,11 @@ fn a_field_may_be_too_new() {
         "int f(cudaDeviceProp p) { return p.«error:memoryPoolsSupported»; }",
     );
 }
+
+#[test]
+fn a_macro_may_declare_a_variable_that_hides_another() {
+    let before =
+        "cudaDeviceProp p;\n#define DECLARE(name) Stats name\n#define SHOW(name) show(name)\n";
+    check("a.cu", "", &format!("{before}int f() {{ DECLARE(p); return p.clockRate; }}"));
+    check("a.cu", "", &format!("{before}int f() {{ SHOW(p); return p.«error:clockRate»; }}"));
+}

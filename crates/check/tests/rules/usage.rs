@@ -132,3 +132,66 @@ fn a_macro_that_is_too_large_to_expand_is_owned_up_to() {
     };
     assert_eq!([is_partial(3), is_partial(40)], [false, true]);
 }
+
+#[test]
+fn a_call_that_may_mean_something_else_makes_a_warning() {
+    for (declarations, body) in [
+        ("struct Own; __device__ void atomicAdd(Own *, int) { WAIT }", "atomicAdd(p, 1);"),
+        (
+            "template <int N> struct Own { static __device__ void f() { WAIT } };\n\
+             template <> __device__ void Own<75>::f() {}",
+            "Own<75>::f();",
+        ),
+        (
+            "#define DEF(T) __device__ void f(T) {}\nDEF(int)\n__device__ void f(float) { WAIT }",
+            "f(1);",
+        ),
+        (
+            "#define DEF(g) __device__ void g(int) {}\nDEF(f)\n__device__ void f(float) { WAIT }",
+            "f(1);",
+        ),
+        (
+            "template <int N> struct Own { static __device__ void f() { WAIT } };\n\
+             #define DEF(N) template <> struct Own<N> { static __device__ void f() {} };\nDEF(75)\n",
+            "Own<75>::f();",
+        ),
+        (
+            "namespace a { struct Own {}; __device__ void f(Own) {} }\n\
+             template <class T> __device__ void f(T) { WAIT }",
+            "f(a::Own{});",
+        ),
+        (
+            "struct Own { friend __device__ void f(Own) {} };\n\
+             template <class T> __device__ void f(T) { WAIT }",
+            "f(Own{});",
+        ),
+        (
+            "struct Own { virtual __device__ void f() { WAIT } }; __device__ Own &get();",
+            "get().f();",
+        ),
+        ("__device__ int g() { WAIT } __device__ void f(int = g()) {}", "f(1);"),
+        (
+            "template <int N> __device__ void f() { WAIT } extern template __device__ void f<1>();",
+            "f<1>();",
+        ),
+        ("struct Own : Base { using Base::Base; __device__ Own(float) { WAIT } };", "Own own(1);"),
+    ] {
+        check_wait("warning", &format!("{declarations} __global__ void k(int *p) {{ {body} }}"));
+    }
+}
+
+#[test]
+fn one_sources_macros_do_not_meet_another_sources_call() {
+    let source = |fast, body| {
+        format!("#define FAST {fast}\n#include \"a.h\"\n__global__ void k() {{ {body} }}")
+    };
+    let header = |severity| {
+        format!(
+            "static __device__ void f() {{\n#if FAST\n{}\n#endif\n}}",
+            WAIT.replace("error", severity)
+        )
+    };
+    let (slow, idle, fast) = (source(0, "f();"), source(1, ""), source(1, "f();"));
+    check_among(&[("a.cu", &slow), ("b.cu", &idle)], "a.h", "sm_75", &header("warning"));
+    check_among(&[("a.cu", &fast)], "a.h", "sm_75", &header("error"));
+}

@@ -50,8 +50,9 @@ impl Model<'_> {
     fn argument(&self, node: Node, expansion: Option<&Expansion>) -> Option<Argument> {
         let own = expansion.map_or(Some(node), |expansion| self.original(node, expansion));
         let is_pack = node.word() == b"..." || node.text().ends_with(b"__VA_ARGS__");
-        let is_countable =
-            !is_pack && !matches!(node.kind(), Kind::Unknown | Kind::Token | Kind::Parameter);
+        let is_countable = !is_pack
+            && !matches!(node.kind(), Kind::Unknown | Kind::Token | Kind::Parameter)
+            && !own.is_some_and(|own| own.descendants().take(64).any(|it| self.is_comparison(it)));
         let text = String::from_utf8_lossy(own.unwrap_or(node).text()).into();
         let shape =
             literal_shape(node).or_else(|| Some(self.shape_of(own?))).unwrap_or(Shape::Unknown);
@@ -92,7 +93,9 @@ impl Model<'_> {
 
     fn shape_of(&self, argument: Node) -> Shape {
         let is_constant = |symbol: &Symbol| matches!(symbol, Symbol::Catalog(entry) if entry.kind == EntryKind::Constant);
+        let is_operation = matches!(argument.ungrouped().kind(), Kind::Binary | Kind::Prefix);
         match self.type_of(argument) {
+            Type::Integer if is_operation && self.has_operators_on_enums() => Shape::Unknown,
             // Before C++11, and for some compilers since, any constant zero is a null pointer.
             Type::Integer if !argument.is(Kind::Call) && self.constant(argument) == Some(0) => {
                 Shape::Scalar
@@ -111,6 +114,8 @@ impl Model<'_> {
 
 fn literal_shape(argument: Node) -> Option<Shape> {
     match (argument.kind(), argument.word()) {
+        // A suffix of the project's may make anything of a number.
+        (Kind::Literal, word) if word.contains(&b'_') => Some(Shape::Unknown),
         (Kind::Literal, [b'0', ..] | b"nullptr") | (Kind::Name, b"NULL") => Some(Shape::Scalar),
         (Kind::Literal, [b'1'..=b'9', ..]) => Some(Shape::Integer),
         _ => None,

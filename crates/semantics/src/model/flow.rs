@@ -72,7 +72,7 @@ impl Model<'_> {
             (Kind::Prefix, b"sizeof" | b"noexcept" | b"alignof") | (Kind::Decltype, _) => {
                 Reach::NOWHERE
             }
-            (Kind::Members | Kind::Try, _) => all.doubted(),
+            (Kind::Members | Kind::Parameters | Kind::Try, _) => all.doubted(),
             _ => all,
         }
     }

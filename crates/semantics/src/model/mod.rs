@@ -7,6 +7,7 @@ mod expansions;
 mod flow;
 mod names;
 mod query;
+mod rivals;
 mod shims;
 mod sites;
 mod spaces;

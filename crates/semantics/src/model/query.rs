@@ -14,6 +14,7 @@ use warplight_syntax::Class;
 
 use crate::outline::Item;
 use crate::preprocessor::{Surroundings, Unit, VersionMacros};
+use crate::words::IS_WORD;
 use crate::{
     BuildSet, Builds, Code, Compiler, Configuration, Headers, Inclusion, Product, Reach, is_source,
 };
@@ -183,6 +184,18 @@ impl<'m> Model<'m> {
             .find(|code| std::ptr::eq(code.tree(), node.tree()))?;
         let span = node.token().map_or(node.span(), |token| token.span());
         Some(Location { path: code.path().into(), text: code.text().clone(), span })
+    }
+
+    /// The builds in which the file or one of its headers compiles `place`. It is every build if no
+    /// header that was found has that.
+    pub(super) fn reach_of(&self, place: &Location) -> Reach {
+        let unit = self.unit();
+        let word = place.text[place.span.clone()].split(|&byte| !IS_WORD[usize::from(byte)]);
+        let files =
+            unit.files_mentioning(word.into_iter().find(|it| !it.is_empty()).unwrap_or(b""));
+        let visits = files.into_iter().filter(|file| *file.code.path() == *place.path);
+        let reaches = visits.map(|file| unit.reach_in(file, place.span.start));
+        reaches.reduce(Reach::or).unwrap_or(self.everywhere())
     }
 
     /// The project's file that the `#include` around `offset` means, if it has one.

@@ -62,9 +62,19 @@ impl Model<'_> {
     /// The uses of `definition` in this file.
     pub(super) fn sites(&self, definition: Definition) -> Vec<Site<'_>> {
         let record = definition.record();
-        if let Some(record) = record.filter(|_| definition.is_call_operator()) {
-            return self.functor_calls(definition, record);
+        let mut sites = match record.filter(|_| definition.is_call_operator()) {
+            Some(record) => self.functor_calls(definition, record),
+            None => self.mentions(definition, record),
+        };
+        let is_certain = |site: &Site| site.kind != Kind::Macro && !site.reach.certain.is_empty();
+        if sites.iter().any(is_certain) && self.has_rivals(definition.node, record) {
+            sites.iter_mut().for_each(|site| site.reach = site.reach.doubted());
         }
+        sites
+    }
+
+    /// The uses of `definition` that spell its name.
+    fn mentions(&self, definition: Definition, record: Option<Node>) -> Vec<Site<'_>> {
         let constructed = record.filter(|record| record.word() == definition.node.word());
         let site = |span: Range<usize>| {
             let node = self.tree().node_at(span.start)?;
@@ -119,12 +129,17 @@ impl Model<'_> {
             Symbol::Declared(node) => Some(node),
             Symbol::Catalog(_) => None,
         });
-        let fitting = declared.filter(|&node| name.call().is_none_or(|call| may_take(node, call)));
+        let declared: Vec<Node> = declared.collect();
+        let fitting = declared
+            .iter()
+            .copied()
+            .filter(|&node| name.call().is_none_or(|call| may_take(node, call)));
         let (definitions, prototypes): (Vec<Node>, Vec<Node>) = fitting.partition(is_defined);
         let is_meant =
             |&declarator: &Node| self.is_node_of(declarator, definition, definition.node);
         let is_only = definitions.iter().all(is_meant) && prototypes.len() <= 1;
-        definitions.iter().any(is_meant).then(|| self.certain_if(is_only))
+        let is_certain = || is_only && !self.has_rivals_by_arguments(name, &declared);
+        definitions.iter().any(is_meant).then(|| self.certain_if(is_certain()))
     }
 
     /// The builds in which `name` makes an object of `record` with its constructor `definition`.
@@ -149,6 +164,7 @@ impl Model<'_> {
         let is_constructor = |member: &Node| member.word() == record.word();
         // One value may be copied, and then no constructor of the project's runs.
         let is_only = member_functions(record).filter(is_constructor).count() == 1
+            && !has_bases(record)
             && given.is_none_or(|value| {
                 value.is(Kind::Literal)
                     || value.children().count() > 1
@@ -163,7 +179,8 @@ impl Model<'_> {
         if record.child(Kind::Name).is_some_and(|name| name.child(Kind::Arguments).is_some()) {
             return Vec::new();
         }
-        let is_only = member_functions(record).filter(|&it| is_call_operator(it)).count() == 1;
+        let is_only = member_functions(record).filter(|&it| is_call_operator(it)).count() == 1
+            && !has_bases(record);
         let site = |call: Node<'_>| {
             let object = call.first()?;
             // Asking for the type of every callee would read every header.
@@ -222,6 +239,11 @@ fn member_functions(record: Node) -> impl Iterator<Item = Node> {
     let members = record.child(Kind::Members).into_iter().flat_map(Node::children);
     let members = members.filter_map(|it| if it.is(Kind::Template) { it.last() } else { Some(it) });
     members.filter_map(|it| it.child(Kind::Declarator)).filter(|it| it.parameters().is_some())
+}
+
+/// A base may lend it more constructors and operators.
+fn has_bases(record: Node) -> bool {
+    record.child(Kind::Type).is_some()
 }
 
 fn is_call_operator(function: Node) -> bool {

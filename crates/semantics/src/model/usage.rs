@@ -83,6 +83,8 @@ type Edges = Rc<[Edge]>;
 #[derive(Clone)]
 struct Edge {
     step: Step,
+    /// The index of the file that it is in.
+    file: usize,
     reach: Reach,
     /// What the use is in, or nothing if that is always compiled.
     user: Option<Vertex>,
@@ -138,6 +140,12 @@ impl<'u, 'm> Usage<'u, 'm> {
         let steps = launch
             .into_iter()
             .chain(indices.iter().rev().map(|&index| links[index].edge.step.clone()));
+        // The file at the route's end may have other macros than those with which each header was read.
+        let own = self.own.location(node).filter(|_| links[root].edge.file != 0);
+        let places = indices.iter().map(|&index| &links[index].edge.step.location).chain(&own);
+        let reach = self.with(links[root].edge.file, |top| {
+            places.fold(reach, |reach, place| reach.and(top.reach_of(place).or(reach.doubted())))
+        });
         Used::By(Route { reach: reach.and(links[first].reach), steps: steps.collect() })
     }
 
@@ -284,7 +292,7 @@ impl<'u, 'm> Usage<'u, 'm> {
                 let reach = reach.and(around).and(model.unit().reach(span.start));
                 let reach = if is_hip { reach.and_not(cuda) } else { reach };
                 let location = Location { span, ..model.location(model.tree().root())? };
-                Some(Edge { step: Step { location, kind }, reach, user, kernel })
+                Some(Edge { step: Step { location, kind }, file: index, reach, user, kernel })
             };
             sites.into_iter().filter_map(edge).collect()
         });
