@@ -128,7 +128,10 @@ impl<'r> Run<'r> {
     fn report(&self, alone: &Model<'r>, apis: ApiSet) -> Report {
         let (mut verdict, code) = (self.compile(alone), &self.host.code);
         // A guard that tests a version may come out otherwise in a source that lacks the macro.
-        let is_settled = !alone.is_preprocessed() || alone.unit().assumed.is_empty();
+        // CUB, Thrust and libcu++ see to their own.
+        let is_settled = !alone.is_preprocessed()
+            || alone.unit().assumed.is_empty()
+            || self.setting.headers.is_in_bundle(code.path());
         let is_open =
             !verdict.findings.is_empty() || !is_settled || verdict.is_hip && !alone.is_hip();
         if is_open && !is_source(code.path()) && code.dialect().language != Language::Python {

@@ -35,6 +35,14 @@ impl<'d> Definition<'d> {
         self.record().filter(|_| self.is_call_operator()).unwrap_or(self.node).word()
     }
 
+    /// Whether its uses can be found. The model neither chooses among specialisations nor follows
+    /// operators other than `()`.
+    pub fn can_be_followed(self) -> bool {
+        let name = self.record().and_then(|record| record.child(Kind::Name));
+        let is_specialised = name.is_some_and(|name| name.child(Kind::Arguments).is_some());
+        self.word() != b"operator" && !(self.is_call_operator() && is_specialised)
+    }
+
     /// The record that it is defined inside.
     fn record(self) -> Option<Node<'d>> {
         let mut outer = self.node.ancestors().skip(1).filter(|node| !node.is(Kind::Template));
@@ -125,6 +133,10 @@ impl Model<'_> {
         if !name.is(Kind::Name) || name.is_declared_name() && !is_instantiation() {
             return None;
         }
+        // A name such as `fma` may be in thousands of records, which need not be read to rule it out.
+        if definition.record().is_some() && !self.may_be_member(name) {
+            return None;
+        }
         let declared = self.resolve(name).into_iter().filter_map(|symbol| match symbol {
             Symbol::Declared(node) => Some(node),
             Symbol::Catalog(_) => None,
@@ -140,6 +152,20 @@ impl Model<'_> {
         let is_only = definitions.iter().all(is_meant) && prototypes.len() <= 1;
         let is_certain = || is_only && !self.has_rivals_by_arguments(name, &declared);
         definitions.iter().any(is_meant).then(|| self.certain_if(is_certain()))
+    }
+
+    fn may_be_member(&self, name: Node) -> bool {
+        let is_method = |outer: Node| {
+            let own = outer.child(Kind::Declarator).and_then(|it| it.child(Kind::Name));
+            outer.is(Kind::Function) && own.is_some_and(|own| own.qualifier().is_some())
+        };
+        match name.qualifier() {
+            Some(qualifier) => self.namespace_named(qualifier).is_none(),
+            None => {
+                name.member().is_some()
+                    || name.ancestors().any(|outer| outer.is(Kind::Members) || is_method(outer))
+            }
+        }
     }
 
     /// The builds in which `name` makes an object of `record` with its constructor `definition`.
@@ -175,10 +201,6 @@ impl Model<'_> {
 
     /// The calls of objects of `record`, whose `operator()` is `definition`.
     fn functor_calls(&self, definition: Definition, record: Node) -> Vec<Site<'_>> {
-        // The model does not choose among specialisations.
-        if record.child(Kind::Name).is_some_and(|name| name.child(Kind::Arguments).is_some()) {
-            return Vec::new();
-        }
         let is_only = member_functions(record).filter(|&it| is_call_operator(it)).count() == 1
             && !has_bases(record);
         let site = |call: Node<'_>| {

@@ -312,7 +312,8 @@ impl<'u, 'm> Usage<'u, 'm> {
 }
 
 fn definition_at(code: &Code, offset: usize) -> Option<Definition<'_>> {
-    Some(Definition { code, node: holder_of(code.tree().node_at(offset)?)? })
+    let node = holder_of(code.tree().node_at(offset)?)?;
+    Some(Definition { code, node }).filter(|definition| definition.can_be_followed())
 }
 
 /// The macro or function that `node` is in.
