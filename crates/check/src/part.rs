@@ -42,8 +42,8 @@ impl<'p> Part<'p> {
         is_in_bundle: &dyn Fn() -> bool,
     ) -> (Self, Vec<Embedded>) {
         let code = model.code().clone();
-        let Mentions { words, mut apis, mut embedded } =
-            Mentions::new(&code, |spelling, word| match spelling {
+        let Mentions { words, mut apis, embedded } =
+            Mentions::new(model.code(), |spelling, word| match spelling {
                 Spelling::Name(id) | Spelling::Header(id) => availabilities.of(id).is_some(),
                 Spelling::Field => !availabilities.of_fields(word).is_empty(),
                 Spelling::Qualified => true,
@@ -77,10 +77,10 @@ impl<'p> Part<'p> {
         names.retain(|(_, availability)| !(is_bundled(availability.entry.api) && is_in_bundle()));
         let mut faults = inline::faults(model, &embedded, profile, &mut apis);
         faults.retain(|fault| !(fault.depends_on_target() && is_in_bundle()));
-        embedded.retain(|embedded| matches!(embedded.language, Language::Cuda | Language::OpenCl));
+        let is_kernel = |it: &&Embedded| matches!(it.language, Language::Cuda | Language::OpenCl);
         (
             Self { code, apis, strays: Vec::new(), availabilities, names, faults, may_paste },
-            embedded,
+            embedded.iter().filter(is_kernel).cloned().collect(),
         )
     }
 

@@ -1,12 +1,13 @@
 //! One file, or one kernel in a string, with what is worked out from it alone.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use memchr::memmem;
 use warplight_structure::Tree;
-use warplight_syntax::{Dialect, Embedded, Hole, Language};
+use warplight_syntax::{Dialect, Embedded, Hole, Language, Token};
 
 use crate::outline::{MAX_DIRECTIVES, Outline};
 use crate::words::{IS_WORD, WordFilter, WordHash};
@@ -92,6 +93,23 @@ impl Code {
     /// Its syntax.
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| Tree::parse(self.text.clone(), self.dialect()))
+    }
+
+    /// Shows `observe` its tokens, in batches, and returns the code in its strings.
+    pub(crate) fn scan(&self, observe: &mut dyn FnMut(&[Token])) -> Cow<'_, [Embedded]> {
+        // An `asm` statement will need the tree, and one pass of the lexer can serve both.
+        let is_statement = |(_, after): (&[u8], &[u8])| {
+            after.trim_ascii_start().starts_with(b"(") || after.starts_with(b" volatile")
+        };
+        if self.tree.get().is_none() && self.around(b"asm").any(is_statement) {
+            let tree = Tree::parse_observed(self.text.clone(), self.dialect(), observe);
+            return self.tree.get_or_init(|| tree).embedded().into();
+        }
+        let each = |batch: &[Token]| {
+            observe(batch);
+            ControlFlow::Continue(())
+        };
+        warplight_syntax::scan_apart(&self.text, self.dialect(), each).into()
     }
 
     /// Whether it has more than [`MAX_DIRECTIVES`](Self::MAX_DIRECTIVES).

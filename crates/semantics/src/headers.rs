@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use crate::files::{Files, Loader};
 use crate::preprocessor::Caches;
@@ -32,6 +33,11 @@ impl Headers {
             true => self.caches = Caches::default(),
             false => self.caches.forget(&path),
         }
+    }
+
+    /// The size of the headers that it has read, all of which it keeps.
+    pub fn bytes_read(&self) -> usize {
+        self.files.bytes_read.load(Ordering::Relaxed)
     }
 
     /// The top directory of the project that has the file at `path`.

@@ -1,7 +1,8 @@
 //! The places where a file spells a word of the catalog's. Finding them costs only lexing, and most
 //! files have none that needs a closer look.
 
-use std::ops::{ControlFlow, Range};
+use std::borrow::Cow;
+use std::ops::Range;
 
 use warplight_catalog::{ApiSet, EntryId};
 use warplight_syntax::{Class, Embedded, Language, Token, is_known_word};
@@ -31,23 +32,22 @@ pub enum Spelling {
 }
 
 /// What lexing a file tells.
-#[derive(Default)]
-pub struct Mentions {
+pub struct Mentions<'c> {
     /// The words that were wanted, in order.
     pub words: Vec<Mention>,
     /// The APIs whose names it spells.
     pub apis: ApiSet,
     /// Its kernels, PTX modules and `asm` templates, in order.
-    pub embedded: Vec<Embedded>,
+    pub embedded: Cow<'c, [Embedded]>,
 }
 
-impl Mentions {
+impl<'c> Mentions<'c> {
     /// Lexes `code`, and keeps the words that are `wanted`.
-    pub fn new(code: &Code, mut wanted: impl FnMut(Spelling, &[u8]) -> bool) -> Self {
+    pub fn new(code: &'c Code, mut wanted: impl FnMut(Spelling, &[u8]) -> bool) -> Self {
         let (text, is_c) = (&code.text()[..], code.dialect().language != Language::Python);
         let (mut words, mut apis) = (Vec::new(), ApiSet::EMPTY);
         let mut previous = [Token::new(0..0, Class::Plain, Language::Text); 2];
-        let embedded = warplight_syntax::scan_apart(text, code.dialect(), |batch| {
+        let embedded = code.scan(&mut |batch| {
             for &token in batch.iter().filter(|token| is_c && token.class != Class::Comment) {
                 let spelling = match (token.class, token.api) {
                     (Class::Name | Class::Call, None) => spelling_after(previous, token, text),
@@ -72,7 +72,6 @@ impl Mentions {
                     });
                 }
             }
-            ControlFlow::Continue(())
         });
         Self { words, apis, embedded }
     }

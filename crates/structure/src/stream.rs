@@ -51,7 +51,7 @@ struct Reader<'t> {
 }
 
 impl Stream {
-    pub fn new(text: &[u8], dialect: Dialect) -> Self {
+    pub fn new(text: &[u8], dialect: Dialect, observe: &mut dyn FnMut(&[Token])) -> Self {
         let is_c = !matches!(dialect.language, Language::Python | Language::Ptx | Language::Text);
         let mut reader = Reader { text, ..Reader::default() };
         let mut directives = directives(if is_c { text } else { b"" });
@@ -61,6 +61,7 @@ impl Stream {
         reader.code.tokens.reserve(text.len() / 6);
         reader.code.symbols.reserve(text.len() / 6);
         let embedded = warplight_syntax::scan_apart(text, dialect, |batch| {
+            observe(batch);
             for &token in batch.iter().filter(|token| is_c && token.class != Class::Comment) {
                 let at = token.span().start;
                 if at >= next_start {

@@ -42,8 +42,16 @@ pub struct Node<'t> {
 impl Tree {
     /// Parses `text`. In a language that is not C or its kin, there is only the embedded code.
     pub fn parse(text: impl Into<Arc<[u8]>>, dialect: Dialect) -> Self {
-        let text: Arc<[u8]> = text.into();
-        let stream = Stream::new(&text, dialect);
+        Self::parse_observed(text.into(), dialect, &mut |_| {})
+    }
+
+    /// As [`parse`](Self::parse), and shows `observe` all of the lexer's tokens, in batches.
+    pub fn parse_observed(
+        text: Arc<[u8]>,
+        dialect: Dialect,
+        observe: &mut dyn FnMut(&[Token]),
+    ) -> Self {
+        let stream = Stream::new(&text, dialect, observe);
         let brackets = Brackets::new(&stream, &text);
         let items = Arena::new(&Parser::new(&text, &stream, &brackets).file(), Owner::Nothing);
         let bodies = (0..).zip(&items.nodes).filter(|(_, data)| data.kind == Kind::Body);

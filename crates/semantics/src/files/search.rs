@@ -4,6 +4,7 @@ mod edits;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use warplight_catalog::Api;
@@ -50,6 +51,8 @@ pub struct Files {
     probes: Memo<OsString, bool>,
     /// By their top directories.
     projects: Memo<PathBuf, Arc<Project>>,
+    /// The size of all the headers that have been read.
+    pub bytes_read: AtomicUsize,
 }
 
 /// A file that was read through the loader.
@@ -83,8 +86,8 @@ impl Directory {
 
 impl Files {
     pub fn new(loader: Option<Box<dyn Loader>>) -> Self {
-        let (headers, directories, probes, projects) = Default::default();
-        Self { loader, headers, directories, probes, projects }
+        let (headers, directories, probes, projects, bytes_read) = Default::default();
+        Self { loader, headers, directories, probes, projects, bytes_read }
     }
 
     /// The directory of the file at `path`.
@@ -243,6 +246,7 @@ impl Files {
     pub(super) fn read(&self, path: PathBuf) -> Option<Arc<Header>> {
         self.headers.get(path.as_os_str(), || {
             let text = self.text(&path)?;
+            self.bytes_read.fetch_add(text.len(), Ordering::Relaxed);
             let is_vendors = is_vendors(&path, &text);
             let code = Code::header(path.clone(), text.into()).into();
             Some(

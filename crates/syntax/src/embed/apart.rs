@@ -8,7 +8,7 @@ use crate::bytes::peek;
 use crate::c::pieces::skip_trivia;
 
 /// A kernel, a PTX module or an `asm` template, taken out of the literals that hold it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Embedded {
     /// What it is written in. A template that does not read as PTX is [`Language::Text`].
     pub language: Language,

@@ -8,14 +8,14 @@ use crate::c::pieces::{logical_line_end, skip_trivia};
 use crate::literal::{Literal, Part};
 use crate::{Class, Language, Token};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Fragment {
     code: Vec<u8>,
     /// They cover the literals, in order.
     pieces: Vec<Piece>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Piece {
     in_file: Range<u32>,
     in_code: Range<u32>,

@@ -7,6 +7,7 @@ mod diff;
 mod finding;
 mod fix;
 mod format;
+mod headers;
 mod inputs;
 mod summary;
 
@@ -42,7 +43,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let run = Run {
         args,
         project,
-        headers,
+        headers: headers::RecentHeaders::new(headers),
         boundary,
         printer: Printer::new(args.format, has_color, paths.working_directory.clone()),
         inputs: paths,
@@ -90,7 +91,7 @@ struct Run<'a> {
     args: &'a Args,
     inputs: Inputs<'a>,
     project: Project,
-    headers: Headers,
+    headers: headers::RecentHeaders,
     boundary: Boundary,
     printer: Printer,
     summary: Mutex<Summary>,
@@ -106,7 +107,8 @@ impl Run<'_> {
     fn check(&self, file: &SourceFile, out: &mut dyn Write) -> Result<()> {
         let (path, name) = (self.inputs.path_of(file.input), self.inputs.name_of(file.input));
         let settings = self.project.settings(&path)?;
-        let check = |text: &[u8]| settings.check(text, None, &self.headers);
+        let headers = self.headers.for_file(&path);
+        let check = |text: &[u8]| settings.check(text, None, &headers);
         let text = file.source.bytes();
         let mut report = check(text);
         if let Some(limit) = report.passed_limit.filter(|&limit| limit != Limit::Findings) {
