@@ -10,7 +10,6 @@ use super::names::Symbol;
 use super::query::Model;
 use super::types::Type;
 use crate::Shape;
-use crate::words::WordHash;
 
 /// One argument of a call.
 #[derive(Clone)]
@@ -76,8 +75,7 @@ impl Model<'_> {
 
     /// Whether the file or one of its own headers may name `word`.
     pub fn may_name(&self, word: &str) -> bool {
-        let files = self.unit().files_mentioning(word.as_bytes()).into_iter();
-        let mut files = files.filter(|file| file.code.may_mention(WordHash::of(word.as_bytes())));
+        let mut files = self.unit().files_mentioning(word.as_bytes()).into_iter();
         files.any(|file| file.code.tree().occurrences(word.as_bytes()).next().is_some())
     }
 

@@ -75,13 +75,7 @@ impl Model<'_> {
     /// The definitions that the macro `name` may have at `offset`.
     pub fn macro_definitions(&self, name: &[u8], offset: usize) -> Vec<Location> {
         let meanings = self.unit().meanings_at(name, offset).into_iter();
-        meanings
-            .map(|(it, _)| Location {
-                path: it.path.clone(),
-                text: it.text.clone(),
-                span: it.name.clone(),
-            })
-            .collect()
+        meanings.map(|(it, _)| Location::of_macro(it)).collect()
     }
 
     /// What becomes of the word of `node`, one of this file's.

@@ -12,7 +12,7 @@ use warplight_catalog::{Api, Role};
 use warplight_structure::{Node, Tree};
 use warplight_syntax::Class;
 
-use crate::outline::Item;
+use crate::outline::{Item, Macro};
 use crate::preprocessor::{Surroundings, Unit, VersionMacros};
 use crate::words::IS_WORD;
 use crate::{
@@ -52,6 +52,14 @@ pub struct Location {
     pub text: Arc<[u8]>,
     /// The bytes in that.
     pub span: Range<usize>,
+}
+
+impl Location {
+    /// That of the name of a macro, in its `#define`.
+    pub(super) fn of_macro(definition: &Macro) -> Self {
+        let Macro { path, text, name, .. } = definition;
+        Self { path: path.clone(), text: text.clone(), span: name.clone() }
+    }
 }
 
 impl<'m> Model<'m> {

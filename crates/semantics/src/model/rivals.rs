@@ -23,10 +23,10 @@ impl Model<'_> {
             let is_specialised = |owner: Node| {
                 record.is_some_and(|it| it.word() == owner.word()) && node.is_declared_name()
             };
+            // What stands before a declaration is kept as mere tokens.
+            let is_handed_over = || is_macros_argument(node) || !node.is(Kind::Name);
             is_made_by_macro(node)
-                || is_outside && outer.any(is_extern)
-                // What stands before a declaration is kept as mere tokens.
-|| is_outside && (is_macros_argument(node) || !node.is(Kind::Name))
+                || is_outside && (outer.any(is_extern) || is_handed_over())
                 || node.qualifier().is_some_and(is_specialised)
         };
         match record {
@@ -76,11 +76,8 @@ impl Model<'_> {
                 && namespace_of(node).is_some()
                 && node.parameters().into_iter().flatten().all(is_integer)
         };
-        *self.remembered(0, || {
-            HasOperators(
-                self.declarations(b"operator").into_iter().any(|(node, _)| is_on_enums(node)),
-            )
-        }) == HasOperators(true)
+        let find = || self.declarations(b"operator").into_iter().any(|(node, _)| is_on_enums(node));
+        self.remembered(0, || HasOperators(find())).0
     }
 
     /// Whether `name<a, b>` compares variables, although it was read as a template.
@@ -103,7 +100,6 @@ impl Model<'_> {
     }
 }
 
-#[derive(PartialEq)]
 struct HasOperators(bool);
 
 fn is_global(function: Node) -> bool {

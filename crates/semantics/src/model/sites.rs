@@ -114,10 +114,8 @@ impl Model<'_> {
         }
         let position = if node.top().is(Kind::Macro) { text.len() } else { span.start };
         let mut meanings = self.unit().meanings_at(definition.word(), position).into_iter();
-        let found = meanings.find(|(it, _)| {
-            let (path, text, span) = (it.path.clone(), it.text.clone(), it.name.clone());
-            definition.has_at(definition.node, &Location { path, text, span })
-        });
+        let found =
+            meanings.find(|(it, _)| definition.has_at(definition.node, &Location::of_macro(it)));
         found.map(|(_, reach)| reach)
     }
 

@@ -88,8 +88,8 @@ struct Edge {
     reach: Reach,
     /// What the use is in, or nothing if that is always compiled.
     user: Option<Vertex>,
-    /// The file and the offset of the name of a kernel that it is in.
-    kernel: Option<(usize, usize)>,
+    /// The offset of the name of a kernel that it is in.
+    kernel: Option<usize>,
 }
 
 /// The end of a search.
@@ -136,14 +136,15 @@ impl<'u, 'm> Usage<'u, 'm> {
                 .collect();
         let root = links[first].root;
         indices.extend((indices.last() != Some(&root)).then_some(root));
-        let launch = links[root].edge.kernel.and_then(|kernel| self.launch_of(kernel));
+        let Edge { file, kernel, .. } = links[root].edge;
+        let launch = kernel.and_then(|offset| self.launch_of(file, offset));
         let steps = launch
             .into_iter()
             .chain(indices.iter().rev().map(|&index| links[index].edge.step.clone()));
         // The file at the route's end may have other macros than those with which each header was read.
-        let own = self.own.location(node).filter(|_| links[root].edge.file != 0);
+        let own = self.own.location(node).filter(|_| file != 0);
         let places = indices.iter().map(|&index| &links[index].edge.step.location).chain(&own);
-        let reach = self.with(links[root].edge.file, |top| {
+        let reach = self.with(file, |top| {
             places.fold(reach, |reach, place| reach.and(top.reach_of(place).or(reach.doubted())))
         });
         Used::By(Route { reach: reach.and(links[first].reach), steps: steps.collect() })
@@ -288,7 +289,7 @@ impl<'u, 'm> Usage<'u, 'm> {
                     need => place(model, index, node, need)?,
                 };
                 let kernel = node.function().filter(|_| user.is_none() && need == Need::Emitted);
-                let kernel = kernel.and_then(Node::token).map(|name| (index, name.span().start));
+                let kernel = kernel.and_then(Node::token).map(|name| name.span().start);
                 let reach = reach.and(around).and(model.unit().reach(span.start));
                 let reach = if is_hip { reach.and_not(cuda) } else { reach };
                 let location = Location { span, ..model.location(model.tree().root())? };
@@ -301,7 +302,7 @@ impl<'u, 'm> Usage<'u, 'm> {
     }
 
     /// A launch of the kernel at this file and offset, if one is in sight.
-    fn launch_of(&self, (file, offset): (usize, usize)) -> Option<Step> {
+    fn launch_of(&self, file: usize, offset: usize) -> Option<Step> {
         let vertex = Vertex(file, offset, Need::Instantiated);
         let mut steps = self
             .users_of(vertex)

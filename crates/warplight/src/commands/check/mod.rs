@@ -12,7 +12,7 @@ mod inputs;
 mod summary;
 
 use std::io::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
 pub use args::Args;
@@ -23,7 +23,7 @@ use summary::{Reason, Summary};
 use warplight_check::{Headers, Limit, Safety, Skip};
 use warplight_project::{Baseline, Disk, Project};
 
-use crate::files::{self, CANNOT_WRITE, STDIN, SourceFile, Wanted};
+use crate::files::{self, CANNOT_WRITE, STDIN, SourceFile, Wanted, lock};
 use crate::progress::{Beside, Progress};
 use crate::report::Status;
 use crate::terminal;
@@ -161,8 +161,4 @@ impl Run<'_> {
         }
         saved.map(drop).context("not fixed")
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
